@@ -2,7 +2,7 @@
 # Installs the pinned tools into .tools, which git ignores.
 #
 #   scripts/tools.sh GROUP...      run:  Terraform and the providers
-#                                  test: other engines and provider versions, OpenSSH, jq
+#                                  test: other engines and provider versions, Terragrunt, OpenSSH, jq
 #                                  lint: the linters
 #
 # The result has one layout, wherever the tools came from: programs in .tools/bin, providers
@@ -14,6 +14,8 @@ TERRAFORM_LOWEST=1.9.8
 OPENTOFU=1.11.5
 PROVIDERS=(azurerm=4.74.0 tls=4.3.0 null=3.3.0 time=0.14.0 local=2.9.0 random=3.9.0)
 OLDER_AZURERM=(4.59.0 3.62.1)
+NEIGHBOUR_PROVIDERS=(azuread=3.8.0 helm=3.1.2 kubernetes=3.1.0 cloudinit=2.4.0)
+TERRAGRUNT=1.0.6
 OPENSSH=10.2p1
 JQ=1.8.1
 GOLANGCI_LINT=2.12.2
@@ -100,17 +102,18 @@ install_run() {
 install_test() {
   local version program
   if [ -n "$conda" ]; then
-    from_conda test "opentofu=$OPENTOFU" "openssh=$OPENSSH" "jq=$JQ"
-    expose test tofu ssh-keygen sshd jq
+    from_conda test "opentofu=$OPENTOFU" "terragrunt=$TERRAGRUNT" "openssh=$OPENSSH" "jq=$JQ"
+    expose test tofu terragrunt ssh-keygen sshd jq
     from_conda lowest "terraform=$TERRAFORM_LOWEST"
     ln -sfn "$tools/conda/lowest/bin/terraform" "$tools/bin/terraform-lowest"
+    from_conda neighbours --no-deps "${NEIGHBOUR_PROVIDERS[@]/#/terraform-provider-}"
     for version in "${OLDER_AZURERM[@]}"; do
       from_conda "azurerm-$version" --no-deps "terraform-provider-azurerm=$version"
     done
   else
     from_releases "$TERRAFORM_LOWEST" terraform-lowest
-    from_registry "${OLDER_AZURERM[@]/#/azurerm=}"
-    for program in tofu ssh-keygen sshd jq; do
+    from_registry "${OLDER_AZURERM[@]/#/azurerm=}" "${NEIGHBOUR_PROVIDERS[@]}"
+    for program in tofu terragrunt ssh-keygen sshd jq; do
       from_path "$program" || echo "note: $program is not on PATH, so the tests that need it will be skipped" >&2
     done
   fi

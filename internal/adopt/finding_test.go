@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/keycorpus"
 )
 
 func TestWhatCannotBeExpressedIsListed(t *testing.T) {

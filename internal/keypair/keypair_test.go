@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/keypair/ecstest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/sshkey"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/keycorpus"
 )
 
 const describe, importPair = "DescribeKeyPairs", "ImportKeyPair"

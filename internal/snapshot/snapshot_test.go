@@ -17,9 +17,9 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/snapshot"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 const (

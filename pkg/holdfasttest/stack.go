@@ -11,10 +11,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/sandbox"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/tfsource"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/workcopy"
 )
 
 // Vars are values of input variables. They reach the engine as JSON, so nil is null and text

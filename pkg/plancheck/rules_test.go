@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/sshkey"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/keycorpus"
 )
 
 func keyChange(address, actions string, before, after any) object {

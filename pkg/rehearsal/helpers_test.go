@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/rehearsal"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/scratch"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 type files = map[string]string

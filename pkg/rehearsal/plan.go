@@ -14,8 +14,8 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/plandiff"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/plandiff"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/plandiff"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/plandiff"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 

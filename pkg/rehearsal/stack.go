@@ -12,9 +12,9 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/sandbox"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/workcopy"
 )
 
 // stack is one side of a rehearsal, copied, sealed and initialised.

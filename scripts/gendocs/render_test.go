@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 func TestReferenceIsCurrent(t *testing.T) {

@@ -21,7 +21,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/crypto/ssh"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 )
 
 const megabyte = 1_000_000

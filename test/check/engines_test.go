@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 // plainStack runs the engine as a user would, on a stack that needs no Azure.

@@ -8,11 +8,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/recorded"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/scratch"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
 )
 
 var keyMove = regexp.MustCompile(`moved \{\s*from = module\.ssh-key\.tls_private_key\.ssh\s[^}]*}`)

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/scratch"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/demo.txt with what the demo prints")

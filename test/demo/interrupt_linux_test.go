@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 )
 
 // processesUsing lists the command lines of the processes whose TMPDIR lies in temp.

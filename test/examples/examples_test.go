@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/concurrently"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/concurrently"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/roundtrip"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 // testedElsewhere holds the examples that need more than an empty Azure.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 )
 
 func TestPoolResourcesDifferOnlyInStrategy(t *testing.T) {

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/keycorpus"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/scratch"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 )
 
 func TestThePackagedCommandExplainsItself(t *testing.T) {

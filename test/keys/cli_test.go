@@ -11,8 +11,8 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/cli"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/keypair/ecstest"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/keycorpus"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 )
 
 type outcome struct {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/keycorpus"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 var engines = []string{"terraform", "terraform-lowest", "tofu"}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/recorded"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
 )
 
 const (

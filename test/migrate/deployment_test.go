@@ -9,7 +9,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/recorded"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
 )
 
 // deployment is a recording under other names, so that several fit into one state and one Azure.

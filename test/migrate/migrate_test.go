@@ -15,11 +15,11 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/cli"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/recorded"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/scratch"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
 )
 
 func run(t *testing.T, stdin string, args ...string) (code int, stdout, stderr string) {

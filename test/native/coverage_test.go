@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 // expect_failures names a variable or a resource, and any one of its conditions satisfies it. To

@@ -11,9 +11,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 func TestNativeTestsPass(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 )
 
 // invented is not a real recording. Its response has one field of each kind that is counted.

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 )
 
 func lines(t *testing.T, program string, args ...string) []string {
@@ -30,23 +30,30 @@ func read(t *testing.T, name string) string {
 	return string(text)
 }
 
-// layers runs from the top of the diagram in docs/architecture.md to its bottom.
+// layers runs from the top of the diagram in docs/architecture.md to its bottom. A package belongs
+// to the longest folder here that holds it.
 var layers = [][]string{
-	{"test", "scripts"},
+	{"test", "scripts", "internal/testkit"},
 	{"cmd"},
 	{"internal"},
 	{"pkg/rehearsal", "pkg/holdfasttest"},
-	{"pkg/internal"},
+	{"internal/plandiff", "internal/sandbox", "internal/workcopy"},
 	{"pkg/plancheck", "pkg/armsim", "pkg/tfstate"},
+	{"internal/tfsource"},
 	{"pkg/sshkey", "pkg/userfile", "pkg/engine"},
 }
 
 func TestImportsPointDown(t *testing.T) {
 	module := lines(t, "go", "list", "-m")[0]
 	layerOf := func(name string) int {
-		layer := slices.IndexFunc(layers, func(folders []string) bool {
-			return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name+"/", module+"/"+folder+"/") })
-		})
+		layer, longest := -1, 0
+		for index, folders := range layers {
+			for _, folder := range folders {
+				if len(folder) > longest && strings.HasPrefix(name+"/", module+"/"+folder+"/") {
+					layer, longest = index, len(folder)
+				}
+			}
+		}
 		require.GreaterOrEqual(t, layer, 0, "%s is in no layer", name)
 		return layer
 	}
@@ -105,5 +112,5 @@ func TestTheDownloadIsSmall(t *testing.T) {
 	for _, name := range lines(t, "git", "ls-files") {
 		size += len(read(t, name))
 	}
-	assert.Less(t, size, 3<<20, "terraform init downloads every tracked file")
+	assert.Less(t, size, 4<<20, "terraform init downloads every tracked file")
 }

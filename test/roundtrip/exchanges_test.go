@@ -12,11 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/keycorpus"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/roundtrip"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 var bodies = flag.String("bodies", "", `folder of JSON files, each with a real cluster, pool or VM under "response"`)

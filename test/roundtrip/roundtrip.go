@@ -18,9 +18,9 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/adopt"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 // secrets are the values of the variables that a stack may ask for. Proxies in the fixtures have this address.

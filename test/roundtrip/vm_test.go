@@ -7,12 +7,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/sshkey"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/keycorpus"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/roundtrip"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 const linuxSettings = "properties.osProfile.linuxConfiguration."

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/cli"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/scratch"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 const oneGroup = `{"resources": [{"id": "/subscriptions/it's/resourceGroups/rg", "location": "westeurope"}]}`

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/keycorpus"
 )
 
 // signIn starts a simulator that has the group "rg" and pages of two, and signs in with azidentity.

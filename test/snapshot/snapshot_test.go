@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/cli"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/keycorpus"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 type outcome struct {

@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/sandbox"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/workcopy"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 )
 
 // What sealing does to a real run is tested with real engines, in pkg/rehearsal. These are the

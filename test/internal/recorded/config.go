@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/testenv"
 )
 
 // KeyFile is where release 4 wrote the private key, from the stack's folder.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/tfsource"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/workcopy"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 )
 
 // Omission is a part of the stack that was left out of the copy.

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/workcopy"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 )
 
 func read(t *testing.T, c *workcopy.Copy, name string) string {

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/recorded"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
 )
 
 func TestEveryStackLoadsWithoutPlaceholders(t *testing.T) {

@@ -20,10 +20,10 @@ func init() {
 // Path returns the absolute path of a file in the repository.
 func Path(elements ...string) string {
 	_, source, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(source), "..", ".."}, elements...)...)
+	return filepath.Join(append([]string{filepath.Dir(source), "..", "..", ".."}, elements...)...)
 }
 
-// Tool returns the path of terraform, terraform-lowest, tofu, ssh-keygen, sshd or jq. Without
+// Tool returns the path of terraform, terraform-lowest, tofu, terragrunt, ssh-keygen, sshd or jq. Without
 // conda some of them cannot be installed; the test is then skipped, except in CI.
 func Tool(t testing.TB, name string) string {
 	t.Helper()

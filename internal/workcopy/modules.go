@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 // AddModules copies the local modules that the stack calls, at any depth. A source that is an

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 // spread leaves out whatever needs a value that is gone and that the state does not have.
