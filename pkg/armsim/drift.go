@@ -19,7 +19,8 @@ func (s *Server) Autoscale(poolID string, count int) error {
 }
 
 // AutoUpgrade moves a cluster and all its pools to a later Kubernetes version, as an upgrade
-// channel would. Where a version was given as major.minor and that still holds, it stays so.
+// channel would. On a cluster that has such a channel, the full version takes the place of a
+// major.minor. On any other, a major.minor that still holds stays as it is.
 func (s *Server) AutoUpgrade(clusterID, to string) error {
 	return s.withResource(clusterID, func(id ID) error {
 		wanted, valid := parseVersion(to)
@@ -30,8 +31,11 @@ func (s *Server) AutoUpgrade(clusterID, to string) error {
 		if current := controlPlaneVersion(s.store.Get(id)); target.compare(current) < 0 {
 			return fmt.Errorf("%s runs %s, and no channel goes back to %s", id.Name, current, target)
 		}
+		hasChannel := s.store.Get(id).isOneOf(upgradeChannel, "patch", "stable", "rapid")
 		move := func(body Object, asked, running string) {
-			if alias, _ := parseVersion(body.String(asked)); !alias.isAlias() || !alias.sameMinor(target) {
+			if hasChannel {
+				body.Set(asked, target.String())
+			} else if alias, _ := parseVersion(body.String(asked)); !alias.isAlias() || !alias.sameMinor(target) {
 				body.Set(asked, to)
 			}
 			body.Set(running, target.String())

@@ -1,6 +1,7 @@
 package armsim
 
 import (
+	"net/netip"
 	"slices"
 
 	"github.com/google/uuid"
@@ -53,7 +54,8 @@ func fillRange(c *Change, path, standard string) {
 	c.Default(path, standard)
 	c.keep(path + "s")
 	if (c.Old == nil || c.Old.String(path) != c.New.String(path)) && !slices.Contains(c.New.Strings(path+"s"), c.New.String(path)) {
-		c.New.Set(path+"s", []string{c.New.String(path)})
+		ranges := c.New.Strings(path + "s")
+		c.New.Set(path+"s", append([]string{c.New.String(path)}, ranges[min(1, len(ranges)):]...))
 	}
 }
 
@@ -62,6 +64,9 @@ func fillOutbound(c *Change) {
 	cluster := c.New
 	c.keep(balancer, gateway)
 	if cluster.is(network+"loadBalancerSku", "standard") {
+		if c.Old.is(network+"loadBalancerSku", "basic") && !cluster.Has(balancer) {
+			cluster.Set(balancer, Object{"backendPoolType": "nodeIPConfiguration", "managedOutboundIPs": Object{"count": 1}})
+		}
 		c.Default(balancer+".backendPoolType", "nodeIPConfiguration")
 	}
 	switch {
@@ -111,8 +116,20 @@ func checkClusterNetwork(c *Change) error {
 		return c.notAllowed(network + "networkPluginMode")
 	case c.changes(network+"networkDataplane") && c.Old.is(network+"networkDataplane", "cilium"):
 		return c.notAllowed(network + "networkDataplane")
+	case c.changes(network+"loadBalancerSku") && !c.New.is(network+"loadBalancerSku", "standard"):
+		return c.notAllowed(network + "loadBalancerSku")
+	case c.changes(network+"podCidr") && isOverlay(c.Old) == isOverlay(c.New) && !growsPodRange(c):
+		return c.notAllowed(network + "podCidr")
 	case c.Old.Bool(private) != c.New.Bool(private) && !c.New.Bool("properties.apiServerAccessProfile.enableVnetIntegration"):
 		return c.notAllowed(private)
 	}
 	return nil
+}
+
+// growsPodRange reports whether the new IPv4 pod range holds the old one, on overlay with Linux nodes only.
+func growsPodRange(c *Change) bool {
+	before, _ := netip.ParsePrefix(c.Old.String(network + "podCidr"))
+	after, _ := netip.ParsePrefix(c.New.String(network + "podCidr"))
+	return isOverlay(c.New) && before.Addr().Is4() && after.Contains(before.Addr()) && after.Bits() < before.Bits() &&
+		!slices.ContainsFunc(c.Store.Children(c.ID, poolType), isWindowsPool)
 }

@@ -11,6 +11,9 @@ const (
 	poolType  = clusterType + "/agentPools"
 	spotLabel = "kubernetes.azure.com/scalesetpriority"
 	spotTaint = spotLabel + "=spot:NoSchedule"
+
+	nodeSubnet = "properties.vnetSubnetID"
+	podSubnet  = "properties.podSubnetID"
 )
 
 func init() {
@@ -34,7 +37,7 @@ func init() {
 		},
 		Immutable: []string{
 			"properties.vmSize", "properties.osType", "properties.osDiskType", "properties.availabilityZones",
-			"properties.vnetSubnetID", "properties.podSubnetID", "properties.enableEncryptionAtHost",
+			nodeSubnet, podSubnet, "properties.enableEncryptionAtHost",
 			"properties.proximityPlacementGroupID", "properties.gpuInstanceProfile",
 		},
 		Fill:        fillPool,
@@ -61,7 +64,8 @@ func fillPool(c *Change) {
 	if c.outer == nil {
 		c.Default("properties.enableAutoScaling", false)
 	}
-	c.Default("properties.maxPods", defaultMaxPods(c.Parent))
+	inheritSubnet(c)
+	c.Default("properties.maxPods", defaultMaxPods(c.Parent, c.New))
 	c.Default("properties.count", max(1, pool.Int("minCount")))
 	c.keep("properties.scaleSetPriority")
 	c.fillVersion(poolVersion, poolCurrentVersion, c.Parent.String(clusterVersion), controlPlaneVersion(c.Parent))
@@ -104,11 +108,19 @@ func fillPoolDisk(c *Change) {
 	c.Default("properties.osDiskSizeGB", size)
 }
 
-func defaultMaxPods(cluster Object) int {
+// inheritSubnet puts a new pool that names no subnet into that of the cluster's oldest pool.
+func inheritSubnet(c *Change) {
+	pools := c.Store.Children(c.ID.Parent(), poolType)
+	if c.Old == nil && len(pools) > 0 && pools[0].Has(nodeSubnet) {
+		c.New.Default(nodeSubnet, pools[0].String(nodeSubnet))
+	}
+}
+
+func defaultMaxPods(cluster, pool Object) int {
 	switch {
 	case cluster.is(network+"networkPlugin", "kubenet"):
 		return 110
-	case cluster.is(network+"networkPlugin", "azure") && !isOverlay(cluster):
+	case cluster.is(network+"networkPlugin", "azure") && !isOverlay(cluster) && !pool.Has(podSubnet):
 		return 30
 	}
 	return 250

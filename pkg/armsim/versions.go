@@ -12,6 +12,7 @@ const (
 	clusterCurrentVersion = "properties.currentKubernetesVersion"
 	poolVersion           = "properties.orchestratorVersion"
 	poolCurrentVersion    = "properties.currentOrchestratorVersion"
+	upgradeChannel        = "properties.autoUpgradeProfile.upgradeChannel"
 
 	// maxSkew is how many minor versions a pool may be behind its control plane.
 	maxSkew = 3
