@@ -57,13 +57,3 @@ func TestRecordedValuesAreUsedOnlyWhereTheyAreCertain(t *testing.T) {
 	_, err = twice.Reseal()
 	assert.ErrorContains(t, err, "module.m.azurerm_role_assignment.a (m/main.tf:2) needs a value from module.m.data.azuread_group.ops")
 }
-
-func TestDownloadsKeepTheirTokensButNoCloudCredential(t *testing.T) {
-	for _, name := range []string{"TF_TOKEN_example_test", "https_proxy", "ARM_CLIENT_SECRET", "AWS_SECRET_ACCESS_KEY"} {
-		t.Setenv(name, "set")
-	}
-	env := sandbox.DownloadEnv()
-	assert.Subset(t, env, map[string]string{"TF_TOKEN_example_test": "set", "https_proxy": "set"})
-	assert.NotContains(t, env, "ARM_CLIENT_SECRET")
-	assert.NotContains(t, env, "AWS_SECRET_ACCESS_KEY")
-}

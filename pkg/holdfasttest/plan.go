@@ -1,15 +1,15 @@
 package holdfasttest
 
 import (
-	"errors"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/gruntwork-io/terratest/modules/shell"
 	"github.com/gruntwork-io/terratest/modules/terraform"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -28,13 +28,9 @@ type Plan struct {
 	Output string
 
 	stack       *Stack
-	file        string
+	saved       *runner.Plan
 	diagnostics []plancheck.Diagnostic
-	json        []byte
 }
-
-// exitChanges is what -detailed-exitcode gives for a plan that is not empty.
-const exitChanges = 2
 
 // Plan runs plan with any further arguments, such as "-destroy" or "-replace=ADDRESS". A plan
 // that a condition stops is returned; one that fails in any other way ends the test.
@@ -42,24 +38,19 @@ func (s *Stack) Plan(args ...string) *Plan {
 	s.t.Helper()
 	dir, err := os.MkdirTemp(s.scratch, "plan")
 	require.NoError(s.t, err)
-	p := &Plan{stack: s, file: filepath.Join(dir, "tfplan")}
+	saved, err := s.runner().Plan(context.Background(), filepath.Join(dir, "tfplan"), args...)
+	require.NoError(s.t, err)
 
-	args = append([]string{"plan", "-json", "-lock=false", "-detailed-exitcode", "-out=" + p.file}, args...)
-	var failure error
-	p.Output, failure = shell.RunCommandAndGetOutputE(s.t, s.command(args...))
-	p.diagnostics, err = plancheck.ReadDiagnostics(strings.NewReader(p.Output))
-	require.NoError(s.t, errors.Join(err, new(plancheck.Plan).Attach(p.diagnostics)))
-	for _, diagnostic := range p.diagnostics {
+	p := &Plan{stack: s, saved: saved, Output: saved.Output, Empty: saved.Empty}
+	for _, diagnostic := range saved.Diagnostics {
+		p.diagnostics = append(p.diagnostics, diagnostic.Diagnostic)
 		if diagnostic.IsCondition() {
-			p.Messages = append(p.Messages, diagnostic.Detail)
+			p.Messages, p.Stopped = append(p.Messages, diagnostic.Detail), true
 		} else {
 			p.Warnings = append(p.Warnings, diagnostic.Summary+": "+diagnostic.Detail)
 		}
 	}
-	p.Empty, p.Stopped = failure == nil, p.Messages != nil
-	if code, _ := shell.GetExitCodeForRunCommandError(failure); code != exitChanges && !p.Stopped {
-		require.NoError(s.t, failure)
-	}
+	require.NoError(s.t, new(plancheck.Plan).Attach(p.diagnostics))
 	return p
 }
 
@@ -67,18 +58,15 @@ func (s *Stack) Plan(args ...string) *Plan {
 func (p *Plan) Apply() string {
 	p.stack.t.Helper()
 	require.False(p.stack.t, p.Stopped, "cannot apply a plan that stopped:\n%s", strings.Join(p.Messages, "\n"))
-	return p.stack.Run("apply", p.file)
+	return p.stack.Run("apply", p.saved.File)
 }
 
 // JSON returns the output of `show -json`, or nil if the plan stopped before the engine saved one.
 func (p *Plan) JSON() []byte {
 	p.stack.t.Helper()
-	if _, err := os.Stat(p.file); p.json == nil && (err == nil || !p.Stopped) {
-		text, err := shell.RunCommandAndGetStdOutE(p.stack.t, p.stack.command("show", "-json", p.file))
-		require.NoError(p.stack.t, err)
-		p.json = []byte(text)
-	}
-	return p.json
+	text, err := p.saved.JSON(context.Background())
+	require.NoError(p.stack.t, err)
+	return text
 }
 
 // Struct returns the plan as terratest presents it, with every planned value.
@@ -115,10 +103,7 @@ func (p *Plan) Change(address string) plancheck.Change {
 
 func (p *Plan) read() *plancheck.Plan {
 	p.stack.t.Helper()
-	plan, err := plancheck.Read(strings.NewReader(string(p.JSON())))
-	if err != nil && p.Stopped {
-		plan, err = new(plancheck.Plan), nil
-	}
+	plan, err := p.saved.Read(context.Background())
 	require.NoError(p.stack.t, err)
 	require.NoError(p.stack.t, plan.Attach(p.diagnostics))
 	return plan

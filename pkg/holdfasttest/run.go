@@ -1,12 +1,12 @@
 package holdfasttest
 
 import (
+	"context"
 	"encoding/json"
-	"fmt"
 
-	"github.com/gruntwork-io/terratest/modules/logger"
-	"github.com/gruntwork-io/terratest/modules/shell"
 	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
 )
 
 // Apply runs apply with any further arguments, and returns what it printed.
@@ -42,11 +42,7 @@ func (s *Stack) Run(args ...string) string {
 // RunE is Run for a command that is expected to fail. The error quotes the engine's.
 func (s *Stack) RunE(args ...string) (string, error) {
 	s.t.Helper()
-	output, err := shell.RunCommandAndGetOutputE(s.t, s.command(args...))
-	if err != nil {
-		err = fmt.Errorf("%v: %w", args, err)
-	}
-	return output, err
+	return s.runner().Run(context.Background(), args...)
 }
 
 // Outputs returns every output, sensitive ones too, as encoding/json decodes it. The engine does
@@ -77,7 +73,7 @@ func (s *Stack) Output(name string) string {
 	return string(text)
 }
 
-func (s *Stack) command(args ...string) shell.Command {
-	s.t.Helper()
-	return shell.Command{Command: s.launcher(), Args: args, WorkingDir: s.Dir, Logger: logger.Discard}
+// runner's commands take no context of the test's, because that has ended before the clean-up.
+func (s *Stack) runner() runner.Runner {
+	return runner.Runner{Engine: s.options.Engine, Dir: s.Dir, Azure: s.Azure.Env(), Env: s.options.Env, Mark: s.scratch}
 }

@@ -136,13 +136,7 @@ func (s *Stack) Upgrade(dir string) *Stack {
 // Init runs init again, after [Stack.WriteFile] has added a module or a provider.
 func (s *Stack) Init() {
 	s.t.Helper()
-	step := func(args ...string) func() error {
-		return func() error {
-			_, err := s.RunE(args...)
-			return err
-		}
-	}
-	s.logOmissions(s.sandbox().Prepare(step("get"), step("init", "-get=false")))
+	s.logOmissions(s.runner().Prepare(s.t.Context(), s.sandbox(), nil))
 }
 
 // SetVars sets these variables and keeps the others.
@@ -180,8 +174,8 @@ func (s *Stack) write(name string, content []byte) {
 	require.NoError(s.t, s.copy.Write(name, content))
 }
 
-func (s *Stack) sandbox() sandbox.Sandbox {
-	return sandbox.Sandbox{Copy: s.copy, State: filepath.Join(s.Dir, stateFile), Allow: s.options.Allow}
+func (s *Stack) sandbox() *sandbox.Sandbox {
+	return &sandbox.Sandbox{Copy: s.copy, State: filepath.Join(s.Dir, stateFile), Allow: s.options.Allow}
 }
 
 func (s *Stack) logOmissions(omitted []sandbox.Omission, err error) {

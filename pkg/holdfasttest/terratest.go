@@ -10,7 +10,7 @@ import (
 	"github.com/gruntwork-io/terratest/modules/terraform"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
@@ -27,10 +27,10 @@ func (s *Stack) Terratest() *terraform.Options {
 // whole environment, real credentials included, and has no option against that.
 func (s *Stack) launcher() string {
 	s.t.Helper()
-	quiet := map[string]string{"TF_INPUT": "0", "TF_IN_AUTOMATION": "1", "TF_CLI_ARGS": "-no-color"}
+	r := s.runner()
 	script := "#!/bin/sh\ncase $1 in\n" +
-		"init | get) " + execLine(engine.Env(sandbox.DownloadEnv(), quiet, s.options.Env), s.options.Engine) + " ;;\n" +
-		"*) " + execLine(engine.Env(s.Azure.Env(), quiet, s.options.Env), s.options.Engine) + " ;;\n" +
+		strings.Join(runner.Downloads, " | ") + ") " + execLine(r.Environment("init"), r.Engine) + " ;;\n" +
+		"*) " + execLine(r.Environment("plan"), r.Engine) + " ;;\n" +
 		"esac\n"
 	path := filepath.Join(s.scratch, "engine")
 	// A process that another test forks now would hold the script open for writing, and running

@@ -58,16 +58,16 @@ func (r *rehearsal) accountOfState() (armsim.Options, error) {
 // watchProxy ends the context once a provider has tried to leave the simulator. Otherwise it
 // would retry the refused connection until its timeout, which is often half an hour.
 func (r *rehearsal) watchProxy(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
 		ticker := time.NewTicker(200 * time.Millisecond)
 		defer ticker.Stop()
 		for len(r.azure.Blocked()) == 0 && ctx.Err() == nil {
 			<-ticker.C
 		}
-		cancel()
+		cancel(fmt.Errorf("stopped, because the stack tried to reach %s, which is not simulated", strings.Join(r.azure.Blocked(), ", ")))
 	}()
-	return ctx, cancel
+	return ctx, func() { cancel(nil) }
 }
 
 func writes(azure *armsim.Server) []Write {

@@ -1,20 +1,16 @@
 package rehearsal
 
 import (
-	"bytes"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-exec/tfexec"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/plandiff"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
@@ -24,17 +20,19 @@ type plan struct {
 	*plancheck.Plan
 	shown *tfjson.Plan
 	empty bool
+	// version is the engine's.
+	version string
 }
 
 // plan saves a plan that is safe to apply. Where a local file would go is known only from a
 // plan, so if one would leave the copy, it is cut and the plan is made again.
 func (s *stack) plan(ctx context.Context) (*plan, error) {
 	for {
-		empty, diagnostics, err := s.savePlan(ctx)
+		saved, err := s.savePlan(ctx)
 		if err != nil {
 			return nil, err
 		}
-		p, err := s.readPlan(ctx, empty, diagnostics)
+		p, err := s.readPlan(ctx, saved)
 		if err != nil {
 			return nil, err
 		}
@@ -50,10 +48,10 @@ func (s *stack) plan(ctx context.Context) (*plan, error) {
 
 // planAgain judges the plan after the apply. An empty one need not be read.
 func (s *stack) planAgain(ctx context.Context) (*Plan, error) {
-	empty, diagnostics, err := s.savePlan(ctx)
+	saved, err := s.savePlan(ctx)
 	p := &plan{Plan: new(plancheck.Plan), shown: &tfjson.Plan{}}
-	if err == nil && !empty {
-		p, err = s.readPlan(ctx, empty, diagnostics)
+	if err == nil && !saved.Empty {
+		p, err = s.readPlan(ctx, saved)
 	}
 	if err != nil {
 		return nil, err
@@ -64,39 +62,27 @@ func (s *stack) planAgain(ctx context.Context) (*Plan, error) {
 	return &outcome, nil
 }
 
-func (s *stack) savePlan(ctx context.Context) (empty bool, diagnostics []diagnostic, err error) {
-	if err := os.Remove(s.planFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return false, nil, err
-	}
-	diagnostics, err = s.runLogged(ctx, func(ctx context.Context, log io.Writer) error {
-		changes, err := s.terraform.PlanJSON(ctx, log, append(s.planOptions, tfexec.Out(s.planFile))...)
-		empty = !changes && err == nil
-		return err
-	})
+func (s *stack) savePlan(ctx context.Context) (*runner.Plan, error) {
+	ctx, stop := s.watchProxy(ctx)
+	defer stop()
+	saved, err := s.runner.Plan(ctx, s.planFile, s.planArgs...)
 	if err != nil {
-		err = failureList("the plan failed", failures(nil, err))
+		return nil, failureList("the plan failed", failures(nil, err))
 	}
-	return empty, diagnostics, err
+	return saved, nil
 }
 
-func (s *stack) readPlan(ctx context.Context, empty bool, diagnostics []diagnostic) (*plan, error) {
-	p := &plan{Plan: new(plancheck.Plan), shown: &tfjson.Plan{}, empty: empty}
-	// The engine saves a plan that stopped, too, unless it stopped very early.
-	if _, missing := os.Stat(s.planFile); missing == nil || diagnostics == nil {
-		var text bytes.Buffer
-		s.terraform.SetStdout(&text)
-		shown, err := s.terraform.ShowPlanFile(ctx, s.planFile)
-		var read *plancheck.Plan
-		if err == nil {
-			read, err = plancheck.Read(&text)
-		}
-		switch {
-		case err == nil:
-			p.Plan, p.shown = read, shown
-			s.secrets.plans = append(s.secrets.plans, read)
-		case diagnostics == nil:
-			return nil, failureList("cannot read the plan", failures(nil, err))
-		}
+func (s *stack) readPlan(ctx context.Context, saved *runner.Plan) (*plan, error) {
+	read, err := saved.Read(ctx)
+	if err != nil {
+		return nil, failureList("cannot read the plan", failures(nil, err))
+	}
+	p := &plan{Plan: read, shown: &tfjson.Plan{}, empty: saved.Empty, version: saved.Version}
+	s.secrets.plans = append(s.secrets.plans, read)
+	diagnostics := saved.Errors()
+	text, _ := saved.JSON(ctx)
+	if err := json.Unmarshal(text, p.shown); err != nil && diagnostics == nil {
+		return nil, failureList("cannot read the plan", failures(nil, err))
 	}
 	var attached []plancheck.Diagnostic
 	for _, d := range diagnostics {

@@ -2,7 +2,6 @@ package rehearsal
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -22,13 +21,12 @@ func TestACommandIsStoppedOnceItTriesToLeaveTheSimulator(t *testing.T) {
 	proxy, err := url.Parse(s.azure.Env()["HTTP_PROXY"])
 	require.NoError(t, err)
 
-	_, err = s.runLogged(t.Context(), func(ctx context.Context, _ io.Writer) error {
-		response, err := (&http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(proxy)}}).Get(vault.URL)
-		require.NoError(t, err)
-		require.NoError(t, response.Body.Close())
-		// A provider would now retry until its timeout.
-		<-ctx.Done()
-		return ctx.Err()
-	})
-	assert.ErrorContains(t, err, "the stack tried to reach "+vault.Listener.Addr().String())
+	ctx, stop := s.watchProxy(t.Context())
+	defer stop()
+	response, err := (&http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(proxy)}}).Get(vault.URL)
+	require.NoError(t, err)
+	require.NoError(t, response.Body.Close())
+	// A provider would now retry until its timeout.
+	<-ctx.Done()
+	assert.ErrorContains(t, context.Cause(ctx), "the stack tried to reach "+vault.Listener.Addr().String())
 }

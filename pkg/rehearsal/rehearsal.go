@@ -10,9 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
-	"time"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
@@ -64,12 +65,11 @@ func Run(ctx context.Context, options Options) (result *Result, err error) {
 		return nil, fmt.Errorf("make a folder for the copy: %w; set TMPDIR to a folder that you can write to", err)
 	}
 	defer func() {
-		endProcesses(r.marker())
+		runner.End(r.scratch)
 		if failed := os.RemoveAll(r.scratch); failed != nil {
 			result, err = nil, fmt.Errorf("remove %s yourself, since it holds a copy of the state: %w", r.scratch, errors.Join(failed, err))
 		}
 	}()
-	defer r.enforceStop(ctx)()
 
 	switch err := r.run(ctx); {
 	case ctx.Err() != nil:
@@ -152,7 +152,7 @@ func (r *rehearsal) tryChange(ctx context.Context, stack *stack) error {
 		return err
 	}
 	result := r.result
-	result.Engine, result.Providers = stack.engineName(ctx), stack.providers
+	result.Engine, result.Providers = filepath.Base(r.Engine)+" "+plan.version, stack.providers
 	result.FirstDeployment = r.State == nil && r.From == ""
 	result.leaveOut(stack.omitted)
 	result.Plan, result.Missing = plan.outcome(r.Check), plan.missingFromAzure()
@@ -183,19 +183,4 @@ func (r *rehearsal) progress(step string) {
 	if r.Progress != nil {
 		r.Progress(step)
 	}
-}
-
-// enforceStop ends every process a short while after ctx has ended, unless release is called
-// first. An interrupt reaches only the program that we started, and that may be a wrapper whose
-// children would keep us waiting for their output.
-func (r *rehearsal) enforceStop(ctx context.Context) (release func() bool) {
-	return context.AfterFunc(ctx, func() {
-		time.Sleep(stopGrace)
-		endProcesses(r.marker())
-	})
-}
-
-// marker is in the environment of every process that this rehearsal starts, and of no other.
-func (r *rehearsal) marker() map[string]string {
-	return map[string]string{"HOLDFAST_REHEARSAL": r.scratch}
 }

@@ -3,39 +3,32 @@ package rehearsal
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"github.com/hashicorp/terraform-exec/tfexec"
-
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
 )
 
 // stack is one side of a rehearsal, copied, sealed and initialised.
 type stack struct {
 	*rehearsal
 	sandbox   sandbox.Sandbox
-	terraform *tfexec.Terraform
+	runner    runner.Runner
 	planFile  string
 	providers map[string]string
 	omitted   []Omission
 
-	planOptions  []tfexec.PlanOption
-	applyOptions []tfexec.ApplyOption
+	// environment holds the TF_VAR_ values, and planArgs and applyArgs name the variable files.
+	environment         map[string]string
+	planArgs, applyArgs []string
 }
 
-const (
-	// stopGrace is how long an interrupted engine may take to end. It has nothing worth saving.
-	stopGrace = 5 * time.Second
-	// longestTempDir leaves room for the name of a provider's socket, whose path has 108 bytes.
-	longestTempDir = 80
-)
+// longestTempDir leaves room for the name of a provider's socket, whose path has 108 bytes.
+const longestTempDir = 80
 
 func (r *rehearsal) newStack(ctx context.Context, dir, ref string, state []byte) (*stack, error) {
 	s := &stack{rehearsal: r, planFile: filepath.Join(r.scratch, "tfplan")}
@@ -76,61 +69,36 @@ func (s *stack) placeState(state []byte) error {
 }
 
 func (s *stack) initialise(ctx context.Context) (err error) {
-	if s.terraform, err = tfexec.NewTerraform(s.sandbox.Copy.Dir, s.Engine); err != nil {
-		return err
-	}
-	if err := errors.Join(s.terraform.SetWaitDelay(stopGrace), s.setEnv(sandbox.DownloadEnv())); err != nil {
-		return err
-	}
-	s.omitted, err = s.sandbox.Prepare(
-		func() error { return explainInit("cannot get the stack's modules", s.terraform.Get(ctx)) },
-		func() error { return explainInit("cannot initialise the stack", s.install(ctx)) },
-	)
-	if err != nil {
-		return err
-	}
-	if s.providers, err = s.sandbox.Providers(); err != nil {
-		return err
-	}
 	// HOME is for file("~/.ssh/id_rsa.pub"). The simulator's variables switch off every way of
 	// signing in that would look there.
-	return s.setEnv(engine.Env(s.azure.Env(), map[string]string{"HOME": os.Getenv("HOME")}))
-}
-
-func (s *stack) install(ctx context.Context) error {
-	err := s.terraform.Init(ctx, tfexec.Get(false))
-	if err != nil && strings.Contains(squeeze(err.Error()), "does not match configured version constraint") {
-		s.progress("The lock file is older than the version constraints, so upgrading the providers in the copy")
-		return s.terraform.Init(ctx, tfexec.Get(false), tfexec.Upgrade(true))
-	}
-	return err
-}
-
-func (s *stack) setEnv(env map[string]string) error {
-	env = engine.Env(env, s.marker())
+	env := map[string]string{"HOME": os.Getenv("HOME")}
+	maps.Copy(env, s.environment)
 	if len(s.scratch) <= longestTempDir {
 		env["TMPDIR"] = s.scratch
 	}
-	return s.terraform.SetEnv(env)
+	s.runner = runner.Runner{Engine: s.Engine, Dir: s.sandbox.Copy.Dir, Azure: s.azure.Env(), Env: env, Mark: s.scratch}
+	if s.omitted, err = s.runner.Prepare(ctx, &s.sandbox, s.upgradeIfOutgrown); err != nil {
+		return explainInit(err)
+	}
+	s.providers, err = s.sandbox.Providers()
+	return err
 }
 
-// engineName returns the program's name and version.
-func (s *stack) engineName(ctx context.Context) string {
-	s.terraform.SetStdout(io.Discard)
-	version, _, err := s.terraform.Version(ctx, false)
-	if err != nil {
-		return filepath.Base(s.Engine)
+func (s *stack) upgradeIfOutgrown(err error) []string {
+	if !strings.Contains(squeeze(err.Error()), "does not match configured version constraint") {
+		return nil
 	}
-	return fmt.Sprint(filepath.Base(s.Engine), " ", version)
+	s.progress("The lock file is older than the version constraints, so upgrading the providers in the copy")
+	return []string{"-upgrade"}
 }
 
 // apply applies the last plan, and returns its errors.
 func (s *stack) apply(ctx context.Context) []string {
-	diagnostics, err := s.runLogged(ctx, func(ctx context.Context, log io.Writer) error {
-		return s.terraform.ApplyJSON(ctx, log, append(s.applyOptions, tfexec.DirOrPlan(s.planFile))...)
-	})
+	ctx, stop := s.watchProxy(ctx)
+	defer stop()
+	log, err := s.runner.Apply(ctx, s.planFile, s.applyArgs...)
 	if state, err := os.ReadFile(s.sandbox.State); err == nil {
 		s.secrets.addState(state)
 	}
-	return failures(diagnostics, err)
+	return failures(log.Errors(), err)
 }

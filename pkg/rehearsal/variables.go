@@ -12,7 +12,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/hashicorp/terraform-exec/tfexec"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
@@ -106,7 +105,7 @@ func (s *stack) passVariables() error {
 	if err != nil {
 		return err
 	}
-	if err := passEnvironment(stack, declared, s.secrets); err != nil {
+	if err := s.passEnvironment(declared); err != nil {
 		return err
 	}
 	own, _ := os.ReadDir(stack.Dir)
@@ -149,11 +148,11 @@ func (s *stack) passVarFile(name string, text []byte, declared map[string]declar
 	if err := s.secrets.addVarFile(name, text, declared); err != nil {
 		return err
 	}
-	path := filepath.Join(s.scratch, varFilesDir, strconv.Itoa(len(s.planOptions)), name)
-	s.planOptions = append(s.planOptions, tfexec.VarFile(path))
+	path := filepath.Join(s.scratch, varFilesDir, strconv.Itoa(len(s.planArgs)), name)
+	s.planArgs = append(s.planArgs, "-var-file="+path)
 	for _, d := range declared {
 		if d.ephemeral {
-			s.applyOptions = append(s.applyOptions, tfexec.VarFile(path))
+			s.applyArgs = append(s.applyArgs, "-var-file="+path)
 			break
 		}
 	}
@@ -169,10 +168,9 @@ func (f varFile) read(stack *workcopy.Copy) ([]byte, error) {
 	return userfile.Read(f.path, maxVarFileSize)
 }
 
-// passEnvironment turns TF_VAR_ values into defaults, which rank the same: below every file.
-// terraform-exec does not let them through as they are.
-func passEnvironment(stack *workcopy.Copy, declared map[string]declaration, secrets *secrets) error {
-	var overrides string
+// passEnvironment lets through the TF_VAR_ values of the variables that the stack declares.
+func (s *stack) passEnvironment(declared map[string]declaration) error {
+	s.environment = map[string]string{}
 	for name, d := range declared {
 		text, isSet := os.LookupEnv("TF_VAR_" + name)
 		if !isSet {
@@ -182,15 +180,12 @@ func passEnvironment(stack *workcopy.Copy, declared map[string]declaration, secr
 		if err != nil {
 			return err
 		}
-		if err := secrets.addVarFile("TF_VAR_"+name, []byte(name+" = "+value+"\n"), declared); err != nil {
+		if err := s.secrets.addVarFile("TF_VAR_"+name, []byte(name+" = "+value+"\n"), declared); err != nil {
 			return err
 		}
-		overrides += fmt.Sprintf("variable %q {\n  default = %s\n}\n", name, value)
+		s.environment["TF_VAR_"+name] = text
 	}
-	if overrides == "" {
-		return nil
-	}
-	return stack.Write("zzz_TF_VAR_override.tf", []byte(overrides))
+	return nil
 }
 
 // expression reads a value as the engine would, and spells it as a constant.

@@ -1,4 +1,4 @@
-package rehearsal
+package runner
 
 import (
 	"bytes"
@@ -6,15 +6,12 @@ import (
 	"strconv"
 	"syscall"
 	"time"
-
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
 )
 
-// endProcesses kills the processes that have the marker in their environment, and waits until
-// they are gone. An engine that is killed leaves its providers running, and terraform-exec does
-// not tell us its process group.
-func endProcesses(marker map[string]string) {
-	entry := []byte(engine.List(marker)[0] + "\x00")
+// endProcesses kills the processes that have the mark in their environment, and waits until they
+// are gone. An engine that is killed leaves its providers running.
+func endProcesses(mark string) {
+	entry := []byte(markName + "=" + mark + "\x00")
 	for deadline := time.Now().Add(stopGrace); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		found := false
 		processes, _ := os.ReadDir("/proc")

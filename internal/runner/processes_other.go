@@ -1,7 +1,7 @@
 //go:build !linux
 
-package rehearsal
+package runner
 
 // endProcesses has no way to find strays here. The engine's own interrupt handling ends its
 // providers.
-func endProcesses(map[string]string) {}
+func endProcesses(string) {}
