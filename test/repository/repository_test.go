@@ -40,7 +40,7 @@ var layers = [][]string{
 	{"internal/plandiff", "internal/runner", "internal/sandbox", "internal/workcopy"},
 	{"pkg/plancheck", "pkg/armsim", "pkg/tfstate"},
 	{"internal/tfsource"},
-	{"pkg/sshkey", "pkg/userfile", "pkg/engine"},
+	{"internal/aksargs", "pkg/sshkey", "pkg/userfile", "pkg/engine"},
 }
 
 func TestImportsPointDown(t *testing.T) {

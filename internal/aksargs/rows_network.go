@@ -1,0 +1,46 @@
+package aksargs
+
+var networkRows = []Argument{
+	{Name: "network_profile", Input: None, Computed: true, Nested: []Argument{
+		{Name: "network_plugin", Change: OneWay, Values: []string{"azure", "kubenet", "none"}},
+		{Name: "network_plugin_mode", Change: OneWay, Values: []string{"overlay"}},
+		{Name: "network_mode", Change: Fixed, Computed: true, Values: []string{"transparent", "bridge"}},
+		{Name: "network_policy", Change: OneWay, Computed: true, Values: []string{"azure", "calico", "cilium"}},
+		{Name: "network_data_plane", Input: "ebpf_data_plane", ARM: "networkDataplane", Change: OneWay, Default: "azure", Values: []string{"azure", "cilium"}},
+		{Name: "ip_versions", Type: List, Input: "network_ip_versions", ARM: "ipFamilies", Change: Fixed, Computed: true},
+		{Name: "pod_cidr", Input: "net_profile_pod_cidr", Change: OneWay, Computed: true},
+		{Name: "pod_cidrs", Type: List, Input: "net_profile_pod_cidrs", Change: OneWay, Computed: true},
+		{Name: "service_cidr", Input: "net_profile_service_cidr", Change: Fixed, Computed: true},
+		{Name: "service_cidrs", Type: List, Input: "net_profile_service_cidrs", Change: Fixed, Computed: true},
+		{Name: "dns_service_ip", Input: "net_profile_dns_service_ip", ARM: "dnsServiceIP", Change: Fixed, Computed: true},
+		{Name: "outbound_type", Input: "net_profile_outbound_type", Default: "loadBalancer", Values: []string{"loadBalancer", "userDefinedRouting", "managedNATGateway", "userAssignedNATGateway", "none"}},
+		{Name: "load_balancer_sku", Change: Fixed, Default: "standard", Values: []string{"standard", "basic"}},
+		{Name: "advanced_networking", Input: "network_profile_advanced_networking", Nested: []Argument{
+			{Name: "observability_enabled", Type: Bool, ARM: "observability.enabled"},
+			{Name: "security_enabled", Type: Bool, ARM: "security.enabled"},
+		}},
+		{Name: "load_balancer_profile", Switch: "load_balancer_profile_enabled", Computed: true, Nested: []Argument{
+			{Name: "backend_pool_type", Input: "load_balancer_profile_backend_pool_type", Default: "NodeIPConfiguration", Values: []string{"NodeIPConfiguration", "NodeIP"}},
+			{Name: "idle_timeout_in_minutes", Type: Number, Input: "load_balancer_profile_idle_timeout_in_minutes", Default: "30"},
+			{Name: "managed_outbound_ip_count", Type: Number, Input: "load_balancer_profile_managed_outbound_ip_count", ARM: "managedOutboundIPs.count", Computed: true},
+			{Name: "managed_outbound_ipv6_count", Type: Number, Input: "load_balancer_profile_managed_outbound_ipv6_count", ARM: "managedOutboundIPs.countIPv6", Computed: true},
+			{Name: "outbound_ip_address_ids", Type: List, Input: "load_balancer_profile_outbound_ip_address_ids", ARM: "outboundIPs.publicIPs"},
+			{Name: "outbound_ip_prefix_ids", Type: List, Input: "load_balancer_profile_outbound_ip_prefix_ids", ARM: "outboundIPPrefixes.publicIPPrefixes"},
+			{Name: "outbound_ports_allocated", Type: Number, Input: "load_balancer_profile_outbound_ports_allocated", ARM: "allocatedOutboundPorts"},
+		}},
+		{Name: "nat_gateway_profile", Computed: true, Nested: []Argument{
+			{Name: "idle_timeout_in_minutes", Type: Number, Default: "4"},
+			{Name: "managed_outbound_ip_count", Type: Number, ARM: "managedOutboundIPProfile.count", Computed: true},
+		}},
+	}},
+	{Name: "http_proxy_config", Nested: []Argument{
+		{Name: "http_proxy", Derived: true},
+		{Name: "https_proxy", Derived: true},
+		{Name: "no_proxy", Type: List},
+		{Name: "trusted_ca"},
+	}},
+	{Name: "bootstrap_profile", Computed: true, Nested: []Argument{
+		{Name: "artifact_source", Default: "Direct", Values: []string{"Direct", "Cache"}},
+		{Name: "container_registry_id"},
+	}},
+}

@@ -1,0 +1,75 @@
+package aksargs
+
+// poolRows serve the pool resource and, unless a row says otherwise, the cluster's default pool.
+var poolRows = []Argument{
+	{Name: "name", defaultPool: None, ARM: "/name", Change: Fixed, Derived: true},
+	{Name: "kubernetes_cluster_id", Input: None, defaultPool: None, ARM: None, Change: Fixed},
+	{Name: "temporary_name_for_rotation", ARM: None},
+	{Name: "mode", defaultPool: None, Default: "User", Values: []string{"User", "System"}},
+	{Name: "orchestrator_version", Computed: true},
+	{Name: "auto_scaling_enabled", Type: Bool, ARM: "enableAutoScaling"},
+	{Name: "node_count", Type: Number, defaultPool: "agents_count", ARM: "count", Computed: true},
+	{Name: "min_count", Type: Number, defaultPool: "agents_min_count"},
+	{Name: "max_count", Type: Number, defaultPool: "agents_max_count"},
+	{Name: "scale_down_mode", Default: "Delete", Values: []string{"Delete", "Deallocate"}},
+	{Name: "node_labels", Type: Map, defaultPool: "agents_labels", Computed: true},
+	{Name: "node_taints", Type: List, defaultPool: None},
+	{Name: "tags", Type: Map, defaultPool: "agents_tags"},
+	{Name: "workload_runtime", defaultPool: None, Values: []string{"OCIContainer", "WasmWasi"}},
+	{Name: "upgrade_settings", defaultPool: flat, Nested: []Argument{
+		{Name: "max_surge", defaultPool: "agents_pool_max_surge"},
+		{Name: "max_unavailable", defaultPool: None},
+		{Name: "drain_timeout_in_minutes", Type: Number, defaultPool: "agents_pool_drain_timeout_in_minutes", Change: OneWay},
+		{Name: "node_soak_duration_in_minutes", Type: Number, defaultPool: "agents_pool_node_soak_duration_in_minutes"},
+		{Name: "undrainable_node_behavior", defaultPool: "agents_pool_undrainable_node_behavior", Change: OneWay, Values: []string{"Cordon", "Schedule"}},
+	}},
+	{Name: "vm_size", defaultPool: "agents_size", Change: Rotates, Computed: true},
+	{Name: "zones", Type: List, defaultPool: "agents_availability_zones", ARM: "availabilityZones", Change: Rotates},
+	{Name: "vnet_subnet_id", Input: "vnet_subnet.id", defaultPool: "vnet_subnet.id", ARM: "vnetSubnetID", Change: Rotates},
+	{Name: "pod_subnet_id", Input: "pod_subnet.id", defaultPool: "pod_subnet.id", ARM: "podSubnetID", Change: Rotates},
+	{Name: "max_pods", Type: Number, defaultPool: "agents_max_pods", Change: Rotates, Computed: true},
+	{Name: "os_disk_size_gb", Type: Number, ARM: "osDiskSizeGB", Change: Rotates, Computed: true},
+	{Name: "os_disk_type", Change: Rotates, Default: "Managed", Values: []string{"Managed", "Ephemeral"}},
+	{Name: "kubelet_disk_type", defaultPool: "agents_kubelet_disk_type", Change: Rotates, Computed: true, Values: []string{"OS", "Temporary"}},
+	{Name: "fips_enabled", Type: Bool, defaultPool: "default_node_pool_fips_enabled", ARM: "enableFIPS", Change: Rotates},
+	{Name: "host_encryption_enabled", Type: Bool, ARM: "enableEncryptionAtHost", Change: Rotates},
+	{Name: "node_public_ip_enabled", Type: Bool, ARM: "enableNodePublicIP", Change: Rotates},
+	{Name: "ultra_ssd_enabled", Type: Bool, ARM: "enableUltraSSD", Change: Rotates},
+	{Name: "snapshot_id", ARM: "creationData.sourceResourceId", Change: Rotates},
+	{Name: "os_sku", defaultPool: None, ARM: "osSKU", Change: OneWay, Computed: true, Values: images},
+	{Name: "os_type", defaultPool: None, Change: Fixed, Default: "Linux", Values: []string{"Linux", "Windows"}},
+	{Name: "priority", defaultPool: None, ARM: "scaleSetPriority", Change: Fixed, Default: "Regular", Values: []string{"Regular", "Spot"}},
+	{Name: "eviction_policy", defaultPool: None, ARM: "scaleSetEvictionPolicy", Change: Fixed, FilledIn: true, Values: []string{"Delete", "Deallocate"}},
+	{Name: "spot_max_price", Type: Number, defaultPool: None, Change: Fixed, Default: "-1"},
+	{Name: "gpu_driver", defaultPool: "agents_gpu_driver", ARM: "gpuProfile.driver", Change: Fixed, FilledIn: true, Values: []string{"Install", "None"}},
+	{Name: "gpu_instance", defaultPool: "agents_gpu_instance", ARM: "gpuInstanceProfile", Change: Fixed, Values: []string{"MIG1g", "MIG2g", "MIG3g", "MIG4g", "MIG7g"}},
+	{Name: "capacity_reservation_group_id", defaultPool: "agents_capacity_reservation_group_id", ARM: "capacityReservationGroupID", Change: Fixed},
+	{Name: "host_group_id", defaultPool: "agents_host_group_id", ARM: "hostGroupID", Change: Fixed},
+	{Name: "proximity_placement_group_id", defaultPool: "agents_proximity_placement_group_id", ARM: "proximityPlacementGroupID", Change: Fixed},
+	{Name: "node_public_ip_prefix_id", defaultPool: "agents_node_public_ip_prefix_id", ARM: "nodePublicIPPrefixID", Change: Fixed},
+	{Name: "windows_profile", defaultPool: None, Change: Fixed, Nested: []Argument{
+		{Name: "outbound_nat_enabled", Type: Bool, ARM: "disableOutboundNat", Negated: true, Change: Fixed, Default: "true"},
+	}},
+	{Name: "node_network_profile", ARM: "networkProfile", Nested: []Argument{
+		{Name: "application_security_group_ids", Type: List, ARM: "applicationSecurityGroups"},
+		{Name: "node_public_ip_tags", Type: Map, ARM: "nodePublicIPTags", Change: Fixed},
+		{Name: "allowed_host_ports", Repeats: true, Nested: []Argument{
+			{Name: "protocol", Values: []string{"TCP", "UDP"}},
+			{Name: "port_end", Type: Number},
+			{Name: "port_start", Type: Number},
+		}},
+	}},
+}
+
+// defaultPoolRows are what only the default pool has, or has with another effect.
+var defaultPoolRows = []Argument{
+	// A new name resumes a rotation if the stored name is the temporary one.
+	{Name: "name", Input: "agents_pool_name", Change: OneWay},
+	{Name: "type", Input: "agents_type", Change: Fixed, FilledIn: true, Default: "VirtualMachineScaleSets"},
+	{Name: "only_critical_addons_enabled", Type: Bool, ARM: "nodeTaints", Change: Rotates},
+	{Name: "os_sku", ARM: "osSKU", Change: Rotates, Computed: true, Values: images},
+	{Name: "workload_runtime", Input: "agents_workload_runtime", Computed: true},
+}
+
+// images that are both Ubuntu or Azure Linux follow each other in place; see [SwapsInPlace].
+var images = []string{"Ubuntu", "Ubuntu2204", "Ubuntu2404", "AzureLinux", "AzureLinux3", "Windows2019", "Windows2022"}
