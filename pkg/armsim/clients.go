@@ -27,10 +27,13 @@ func (s *Server) Env() map[string]string {
 		"ARM_USE_OIDC":                  "false",
 		"ARM_USE_AKS_WORKLOAD_IDENTITY": "false",
 
-		// Enhanced validation would fetch the list of regions from the real Azure.
-		"ARM_PROVIDER_ENHANCED_VALIDATION": "false",
-		"GO_AZURE_SDK_SKIP_POLLING_DELAY":  "true",
-		"CHECKPOINT_DISABLE":               "1",
+		// The simulator has no list of regions to validate against. Releases that lack these two
+		// names ask it for one and go on without; azurerm 5 refuses the name that they had.
+		"ARM_PROVIDER_ENHANCED_VALIDATION_LOCATIONS":          "false",
+		"ARM_PROVIDER_ENHANCED_VALIDATION_RESOURCE_PROVIDERS": "false",
+
+		"GO_AZURE_SDK_SKIP_POLLING_DELAY": "true",
+		"CHECKPOINT_DISABLE":              "1",
 
 		// With both set, a Go program on Linux trusts this server and no other.
 		"SSL_CERT_FILE": s.authority.file,

@@ -47,6 +47,12 @@ type Options struct {
 	// KubernetesVersion is the full version that a cluster gets if it names none, and the patch
 	// that its minor version stands for. The default is 1.33.5.
 	KubernetesVersion string
+	// On is the day whose Kubernetes versions, VM sizes and retirements apply. The zero value keeps
+	// no calendar, so that nothing is refused for its age.
+	On time.Time
+	// NewSubscription starts with only the resource providers that Azure registers by itself.
+	// Otherwise a resource provider is taken to be registered unless a snapshot says that it is not.
+	NewSubscription bool
 	// Types adds resource types, or replaces built-in ones of the same name.
 	Types []Type
 }
@@ -105,7 +111,7 @@ func newStore(options Options) (*Store, error) {
 	if options.PageSize < 0 {
 		return nil, fmt.Errorf("armsim: PageSize is %d; give a positive number, or 0 for the default", options.PageSize)
 	}
-	versions, err := newVersionCatalog(options.KubernetesVersion)
+	versions, err := newVersionCatalog(options.KubernetesVersion, options.On)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package armsim
 
 import (
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -13,8 +12,12 @@ func (s *Server) routeSubscription(x *exchange, id ID, rest string) (reply, bool
 	switch {
 	case id.Type == "" && route == "GET "+strings.ToLower(subscriptionType):
 		return ok(Object{"value": []Object{s.subscription(s.subscriptionID)}}), true
-	case id.is(subscriptionType+"/providers") && route == "GET ":
-		return ok(registration(id.Parent(), id.Name)), true
+	case id.Type == "" && route == "POST microsoft.resources/validateresources":
+		return preflight(x.body), true
+	case id.is(providerType) && route == "GET ":
+		return ok(s.registration(id.Parent(), id.Name)), true
+	case x.method == http.MethodPut && rest == "" && s.refusesNamespace(id):
+		return refused(notRegistered(id)), true
 	case !id.is(subscriptionType):
 		return reply{}, false
 	}
@@ -33,8 +36,10 @@ func (s *Server) routeSubscription(x *exchange, id ID, rest string) (reply, bool
 		}
 		return ok(Object{"nameAvailable": true}), true
 	}
-	if x.method == http.MethodPost && strings.EqualFold(lastSegment(rest), "register") {
-		return ok(registration(id, namespace(rest))), true
+	if state, known := registrationActions[x.method+" "+strings.ToLower(lastSegment(rest))]; known {
+		provider := id.Child(providerType, namespace(rest))
+		s.store.Save(provider, describeProvider(provider, state))
+		return ok(s.store.Get(provider).Clone()), true
 	}
 	return reply{}, false
 }
@@ -49,35 +54,12 @@ func (s *Server) subscription(name string) Object {
 	return body
 }
 
-// usualNamespaces follow "Microsoft.". azurerm 3 does not start unless the subscription lists them all.
-const usualNamespaces = `
-	AVS AlertsManagement ApiManagement AppConfiguration AppPlatform Authorization Automation Blueprint BotService
-	Cache Cdn CognitiveServices Compute ContainerInstance ContainerRegistry ContainerService CostManagement
-	CustomProviders DBforMariaDB DBforMySQL DBforPostgreSQL Dashboard DataFactory DataLakeAnalytics DataLakeStore
-	DataMigration DataProtection Databricks DesktopVirtualization DevTestLab Devices DocumentDB EventGrid EventHub
-	GuestConfiguration HDInsight HealthcareApis IoTCentral KeyVault Kusto Logic MachineLearningServices Maintenance
-	ManagedIdentity ManagedServices Management Maps MarketplaceOrdering Media MixedReality Monitor Network
-	NotificationHubs OperationalInsights OperationsManagement PolicyInsights PowerBIDedicated RecoveryServices
-	Relay Resources Search Security SecurityInsights ServiceBus ServiceFabric SignalRService Sql Storage
-	StreamAnalytics TimeSeriesInsights Web`
-
-func (s *Server) registrations(subscription ID) []Object {
-	spellings := map[string]string{}
-	for key, t := range s.store.types {
-		spellings[namespace(key)] = namespace(t.Name)
+// preflight answers the validation that azurerm 5 can ask for during a plan. It passes everything,
+// since the simulator's rules are applied when the resource is written.
+func preflight(request Object) reply {
+	names := []string{}
+	for _, resource := range request.Objects("resources") {
+		names = append(names, request.String("scope")+"/providers/"+resource.String("type")+"/"+resource.String("name"))
 	}
-	for name := range strings.FieldsSeq(usualNamespaces) {
-		spellings["microsoft."+strings.ToLower(name)] = "Microsoft." + name
-	}
-	// Azure lists this one in lower case, and azurerm 3 compares exactly.
-	spellings["microsoft.insights"] = "microsoft.insights"
-	var all []Object
-	for _, name := range slices.Sorted(maps.Values(spellings)) {
-		all = append(all, registration(subscription, name))
-	}
-	return all
-}
-
-func registration(subscription ID, name string) Object {
-	return Object{"id": subscription.String() + "/providers/" + name, "namespace": name, "registrationState": "Registered"}
+	return ok(Object{"properties": Object{"validatedResources": names}})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"time"
 )
 
 const (
@@ -75,17 +76,20 @@ func nodeVersion(pool Object) version { return versionAt(pool, poolCurrentVersio
 
 // versionCatalog decides what a missing version and a major.minor alias stand for. Any full
 // version is accepted, since the ones on offer change monthly and by region.
-type versionCatalog struct{ standard version }
+type versionCatalog struct {
+	standard version
+	on       time.Time
+}
 
 // latestPatches is indexed by minor version. One that is not listed has patch 0.
 var latestPatches = map[int]int{28: 15, 29: 15, 30: 14, 31: 13, 32: 9, 33: 5, 34: 1}
 
-func newVersionCatalog(standard string) (versionCatalog, error) {
+func newVersionCatalog(standard string, on time.Time) (versionCatalog, error) {
 	v, valid := parseVersion(cmp.Or(standard, "1.33.5"))
 	if !valid || v.isAlias() {
 		return versionCatalog{}, fmt.Errorf("armsim: KubernetesVersion is %q; give a full version such as 1.34.1", standard)
 	}
-	return versionCatalog{standard: v}, nil
+	return versionCatalog{standard: v, on: on}, nil
 }
 
 // resolve returns the full version for an alias: the first of those already running that has its

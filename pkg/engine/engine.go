@@ -26,8 +26,12 @@ func Find(name string) (string, error) {
 // providers are, and how much memory to trade for speed. No entry holds a credential or names a cloud.
 var inherited = []string{
 	"PATH", "TMPDIR", "TEMP", "TMP", "SYSTEMROOT", "LANG", "GOGC",
-	"TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_DIR",
+	"TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_DIR", PreviewVariable,
 }
+
+// PreviewVariable, set to "true", makes the late releases of azurerm 4 behave much like 5. It is
+// the one setting of azurerm that Env passes on.
+const PreviewVariable = "ARM_FIVEPOINTZERO_BETA"
 
 // Env returns an allow-listed environment, with each overlay laid over it in turn. HOME is left
 // out, because tools look there for cloud credentials.

@@ -88,7 +88,8 @@ func connect(ctx context.Context, getenv func(string) string) (*live, error) {
 		return nil, fmt.Errorf("%s is %q: to create billable resources, set it to the value of ARM_SUBSCRIPTION_ID", LiveSwitch, getenv(LiveSwitch))
 	}
 	for _, name := range []string{
-		"ARM_METADATA_HOSTNAME", "ARM_PROVIDER_ENHANCED_VALIDATION", "GO_AZURE_SDK_SKIP_POLLING_DELAY",
+		"ARM_METADATA_HOSTNAME", "GO_AZURE_SDK_SKIP_POLLING_DELAY",
+		"ARM_PROVIDER_ENHANCED_VALIDATION_LOCATIONS", "ARM_PROVIDER_ENHANCED_VALIDATION_RESOURCE_PROVIDERS",
 		"SSL_CERT_FILE", "SSL_CERT_DIR", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY",
 	} {
 		if value := getenv(name); value != "" {
