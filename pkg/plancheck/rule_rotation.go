@@ -2,19 +2,23 @@ package plancheck
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
 )
 
-// rotatingFields make azurerm 4 and 5 delete a pool and create it again, inside an update.
-var rotatingFields = []string{
-	"fips_enabled", "host_encryption_enabled", "kubelet_config", "kubelet_disk_type", "linux_os_config",
-	"max_pods", "node_public_ip_enabled", "os_disk_size_gb", "os_disk_type", "pod_subnet_id", "snapshot_id",
-	"ultra_ssd_enabled", "vm_size", "vnet_subnet_id", "zones",
-}
+// The arguments that make azurerm delete a pool and create it again, inside an update. They are
+// sorted because a finding names the first. A default pool changes its name to resume a rotation.
+var (
+	rotatingFields            = rotating(aksargs.Pool.Arguments)
+	rotatingDefaultPoolFields = slices.DeleteFunc(
+		append([]string{"name"}, rotating(aksargs.Cluster.Row(aksargs.DefaultPool).Nested)...),
+		func(name string) bool { return slices.Contains(rotatingFields, name) },
+	)
+)
 
-// rotatingDefaultPoolFields do so too on a default pool. On any other, a change of these is a
-// replacement, or not possible.
-var rotatingDefaultPoolFields = []string{"name", "only_critical_addons_enabled", "os_sku"}
+func rotating(rows []aksargs.Argument) []string {
+	return slices.Sorted(slices.Values(aksargs.Names(rows, aksargs.Rotates)))
+}
 
 // checkRotation reports an update that rebuilds every node of a pool.
 func (j *judge) checkRotation(pool nodePool) {
@@ -34,10 +38,7 @@ func (j *judge) checkRotation(pool nodePool) {
 
 // migratesInPlace is true between the OS images that AKS can swap without a new pool.
 func migratesInPlace(f field) bool {
-	swappable := func(sku value) bool {
-		return strings.HasPrefix(sku.Text(), "Ubuntu") || strings.HasPrefix(sku.Text(), "AzureLinux")
-	}
-	return f.attribute() == "os_sku" && swappable(f.before) && swappable(f.after)
+	return f.attribute() == "os_sku" && aksargs.SwapsInPlace(f.before.Text(), f.after.Text())
 }
 
 func (j *judge) reportRotation(r *resource, spare field, fields []field) {
