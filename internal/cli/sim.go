@@ -103,7 +103,7 @@ func startSimulator(cmd *cobra.Command, snapshotPath string) (*armsim.Server, er
 			return nil, fmt.Errorf("--azure %s: %w", snapshotPath, err)
 		}
 	}
-	server, err := armsim.Start(armsim.Options{})
+	server, err := armsim.Start(armsim.Options{StoreUnknownTypes: true})
 	if err != nil {
 		return nil, err
 	}

@@ -112,7 +112,7 @@ func (c *Change) fill() {
 		c.New["location"] = locationName(c.New.String("location"))
 	}
 	c.keep("location")
-	if !c.exact && (!c.kind.echoed || c.Old.Has(provisioningState)) {
+	if !c.exact && (c.kind.hasState() || c.Old.Has(provisioningState)) {
 		c.New.Set(provisioningState, "Succeeded")
 	}
 	c.fillIdentity()

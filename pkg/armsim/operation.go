@@ -50,8 +50,14 @@ func (s *Server) begin(x *exchange, id ID, state string) http.Header {
 	if state == deleting {
 		header.Set("Location", address("operationresults"))
 	}
+	if s.store.typeOf(id.Type).endsAtOnce(x) {
+		s.advance(op)
+	}
 	return header
 }
+
+// endsAtOnce is false under a fault, whose operation the client is meant to poll.
+func (t *Type) endsAtOnce(x *exchange) bool { return t.instant && x.fault == nil }
 
 // advance ends the operation, unless a fault holds it.
 func (s *Server) advance(op *operation) {

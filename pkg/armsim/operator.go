@@ -3,7 +3,6 @@ package armsim
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 )
@@ -94,9 +93,7 @@ func (s *Store) force(change *Change) error {
 // introduce prepares for a resource that comes from outside: it learns the type if that is new,
 // and takes it that the group and the parents exist.
 func (s *Store) introduce(id ID, location string) {
-	if s.typeOf(id.Type) == nil {
-		s.types[strings.ToLower(id.Type)] = &Type{Name: id.Type, echoed: true, createdStatus: http.StatusOK}
-	}
+	s.learn(id.Type)
 	for parent := id.Parent(); parent.Type != ""; parent = parent.Parent() {
 		s.place(parent).implied = true
 	}

@@ -23,8 +23,8 @@ type Request struct {
 	Status int
 	// Code is the error code of a refusal or of a failed operation, such as CodeNotSimulated.
 	Code string
-	// Echoed is set if the type is only known from a snapshot, so that the simulator stores what
-	// is sent without Azure's defaults or refusals.
+	// Echoed is set if the type is not modelled, so that the simulator stores what is sent
+	// without Azure's defaults or refusals.
 	Echoed bool
 	// Duration is the time from reading the request to having the response encoded.
 	Duration time.Duration

@@ -25,7 +25,7 @@ func (s *Server) get(x *exchange, t *Type, id ID) (reply, error) {
 // show is the view of a resource without what the request would have had to ask for.
 func (s *Server) show(x *exchange, id ID) Object {
 	body := s.store.view(id)
-	if name := s.store.typeOf(id.Type).onRequest; name != "" && !strings.EqualFold(x.query.Get("$expand"), name) {
+	if name := s.store.typeFor(id.Type).onRequest; name != "" && !strings.EqualFold(x.query.Get("$expand"), name) {
 		body.Delete("properties." + name)
 	}
 	return body
@@ -42,6 +42,7 @@ func (s *Server) write(x *exchange, t *Type, id ID) (reply, error) {
 		return reply{}, err
 	}
 
+	s.store.learn(id.Type)
 	change := &Change{Store: s.store, ID: id, New: x.body.Clone(), APIVersion: x.query.Get("api-version")}
 	if x.method == http.MethodPatch {
 		change.New = patched(s.store.Get(id), change.New)
@@ -60,10 +61,15 @@ func (s *Server) write(x *exchange, t *Type, id ID) (reply, error) {
 		answer.status, state = cmp.Or(t.createdStatus, http.StatusCreated), "Creating"
 		s.store.place(id).complete = true
 	}
-	if t.LongRunning {
+	if x.method == http.MethodPatch {
+		answer.status = cmp.Or(t.patchedStatus, answer.status)
+	}
+	if t.LongRunning || answer.status == http.StatusAccepted {
 		answer.header = s.begin(x, id, state)
 	}
-	answer.body = s.show(x, id)
+	if answer.status != http.StatusNoContent {
+		answer.body = s.show(x, id)
+	}
 	return answer, nil
 }
 
@@ -130,10 +136,13 @@ func (s *Server) delete(x *exchange, t *Type, id ID) (reply, error) {
 			return reply{}, t.refusal(err)
 		}
 	}
-	if t.LongRunning || id.is(groupType) {
+	if t.LongRunning && !t.endsAtOnce(x) || id.is(groupType) || t.deletedStatus == http.StatusAccepted {
 		return reply{status: http.StatusAccepted, header: s.begin(x, id, deleting)}, nil
 	}
 	answer := ok(s.store.view(id))
+	if t.deletedStatus == http.StatusNoContent {
+		answer = reply{status: http.StatusNoContent}
+	}
 	s.store.Remove(id)
 	return answer, nil
 }

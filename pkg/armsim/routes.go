@@ -5,7 +5,10 @@ import (
 	"strings"
 )
 
-const addTheType = "Load a snapshot that holds a resource of this type, or add the type with armsim.Options.Types."
+const (
+	addTheType   = "Load a snapshot that holds a resource of this type, or set StoreUnknownTypes or Types in armsim.Options."
+	addTheAction = "This action is not simulated."
+)
 
 // route sends a request to an operation, an action, a list or a resource.
 func (s *Server) route(x *exchange) (reply, error) {
@@ -22,11 +25,12 @@ func (s *Server) route(x *exchange) (reply, error) {
 	if answer, found := s.routeSubscription(x, id, rest); found {
 		return answer, nil
 	}
+	s.store.provide(id)
 	if rest != "" {
 		return s.routeBelow(x, id, rest)
 	}
 
-	t := s.store.typeOf(id.Type)
+	t := s.store.typeFor(id.Type)
 	if t == nil {
 		return reply{}, notSimulated(x.method, x.path, addTheType)
 	}
@@ -61,16 +65,18 @@ func (s *Server) routeBelow(x *exchange, id ID, rest string) (reply, error) {
 		body, err := action(&Call{Store: s.store, ID: id, Resource: resource, Query: x.query, Body: x.body})
 		return ok(body.Clone()), owner.refusal(err)
 	}
-	if x.method != http.MethodGet {
-		return reply{}, notSimulated(x.method, x.path, "Add the action to its type with armsim.Options.Types.")
-	}
-	if strings.EqualFold(lastSegment(rest), "resources") && (id.is(groupType) || id.is(subscriptionType)) {
+	reads := x.method == http.MethodGet
+	switch t := s.store.typeOf(rest); {
+	case reads && strings.EqualFold(lastSegment(rest), "resources") && (id.is(groupType) || id.is(subscriptionType)):
 		return s.listResources(x, id)
-	}
-	if t := s.store.typeOf(rest); t != nil {
+	case reads && t != nil:
 		return s.list(x, t, id)
+	case s.store.storesUnknown:
+		return s.routeStored(x, id, rest)
+	case reads:
+		return reply{}, notSimulated(x.method, x.path, addTheType)
 	}
-	return reply{}, notSimulated(x.method, x.path, addTheType)
+	return reply{}, notSimulated(x.method, x.path, "Add the action to its type with armsim.Options.Types.")
 }
 
 // missing names the outermost thing that is absent, as Azure does.

@@ -55,6 +55,10 @@ type Options struct {
 	NewSubscription bool
 	// Types adds resource types, or replaces built-in ones of the same name.
 	Types []Type
+	// StoreUnknownTypes stores a type that is not modelled as it is sent, with the behaviour that
+	// all of Resource Manager's types share. Without it, such a type gets CodeNotSimulated.
+	// Server.StoredOnly lists these resources, and Request.Echoed marks the requests for them.
+	StoreUnknownTypes bool
 }
 
 // Server is one simulated Azure. Close it when done.
@@ -119,6 +123,7 @@ func newStore(options Options) (*Store, error) {
 		nodes: map[string]*node{}, byType: index{}, types: map[string]*Type{},
 		tenantID: cmp.Or(options.TenantID, DefaultTenantID), versions: versions,
 	}
+	store.storesUnknown = options.StoreUnknownTypes
 	for _, t := range slices.Concat(builtinTypes, options.Types) {
 		if !strings.Contains(strings.Trim(t.Name, "/"), "/") {
 			return nil, fmt.Errorf("armsim: the type name %q is not of the form Microsoft.Namespace/things", t.Name)

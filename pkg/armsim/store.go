@@ -15,6 +15,8 @@ type Store struct {
 	byType   index
 	types    map[string]*Type
 	sequence int
+	// storesUnknown is Options.StoreUnknownTypes.
+	storesUnknown bool
 
 	tenantID string
 	versions versionCatalog
@@ -51,6 +53,8 @@ type node struct {
 	// complete marks a group that a client created here, so that nothing in it is unknown.
 	complete bool
 	running  *operation
+	// documents holds the parts of the resource that have a path but no name.
+	documents map[string]Object
 }
 
 // TenantID returns the simulated directory's id.

@@ -47,9 +47,15 @@ type Type struct {
 	immutableStatus int
 	// createdStatus replaces 201 as the status of a creation, and updatedStatus 200 as that of an update.
 	createdStatus, updatedStatus int
+	// patchedStatus replaces updatedStatus for a PATCH, and deletedStatus is that of a deletion.
+	patchedStatus, deletedStatus int
+	// instant ends a LongRunning type's operations before the answer, for clients that do not poll.
+	instant bool
+	// setting marks a type that exists as soon as its parent does.
+	setting bool
 	// anyScope lets the type attach to a resource that the simulator was not told about.
 	anyScope bool
-	// echoed marks a type that is only known from a snapshot.
+	// echoed marks a type that is not modelled, and only stored.
 	echoed bool
 }
 
@@ -76,6 +82,9 @@ func (t *Type) action(method, name string) Action {
 	}
 	return nil
 }
+
+// hasState reports whether the type's resources are known to have a provisioning state.
+func (t *Type) hasState() bool { return !t.setting && (!t.echoed || t.LongRunning) }
 
 // refusal puts the error of one of the type's hooks in the type's envelope.
 func (t *Type) refusal(err error) error {
