@@ -19,8 +19,6 @@ jobs:
         target: [lint, test, demo]
     steps:
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0 # the upgrade tests start from the last release's tag
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod

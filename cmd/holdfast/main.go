@@ -2,18 +2,6 @@
 // stacks onto the Holdfast modules.
 package main
 
-import (
-	"context"
-	"os"
-	"os/signal"
-	"syscall"
+import "github.com/holdfast-tf/terraform-azurerm-holdfast/internal/cli"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/cli"
-)
-
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	code := cli.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
-	stop()
-	os.Exit(code)
-}
+func main() { cli.Main() }

@@ -3,19 +3,17 @@ package adopt
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
 )
 
 // declared is what a module says of one input, or of one attribute inside it.
@@ -43,28 +41,11 @@ func declarations(t *testing.T, folder string) map[string]declared {
 			}
 		}
 	}
-	paths, err := filepath.Glob(filepath.Join(folder, "variables*.tf"))
+	module, err := tfmodule.Read(folder)
 	require.NoError(t, err)
-	for _, path := range paths {
-		source, err := os.ReadFile(path)
-		require.NoError(t, err)
-		file, diagnostics := hclsyntax.ParseConfig(source, path, hcl.InitialPos)
-		require.Empty(t, diagnostics)
-		for _, block := range file.Body.(*hclsyntax.Body).Blocks {
-			if block.Type != "variable" {
-				continue
-			}
-			literal := func(name string) (value cty.Value) {
-				if attribute := block.Body.Attributes[name]; attribute != nil {
-					value, _ = attribute.Expr.Value(nil)
-				}
-				return value
-			}
-			found[block.Labels[0]] = declared{literal("default"), literal("nullable").IsNull() || literal("nullable").True()}
-			kind, defaults, diagnostics := typeexpr.TypeConstraintWithDefaults(block.Body.Attributes["type"].Expr)
-			require.Empty(t, diagnostics)
-			descend(block.Labels[0], kind, defaults)
-		}
+	for _, input := range module.Inputs {
+		found[input.Name] = declared{input.Default, input.Nullable}
+		descend(input.Name, input.Type, input.AttributeDefaults)
 	}
 	return found
 }

@@ -9,20 +9,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
-
-func buildHoldfast(t testing.TB) string {
-	t.Helper()
-	binary := filepath.Join(t.TempDir(), "holdfast")
-	output, err := exec.Command("go", "build", "-o", binary, testenv.Path("cmd", "holdfast")).CombinedOutput()
-	require.NoError(t, err, string(output))
-	return binary
-}
 
 // runAction does the runner's part for the action's last step, with the variables that
 // action.yml makes of the inputs.
@@ -48,7 +40,7 @@ func TestTheAction(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	workspace := scratch.Dir(t, map[string]string{"my stacks/a/plan.json": safePlan, "my stacks/b/plan.json": unsafePlan})
-	inputs := map[string]string{"binary": buildHoldfast(t), "plans": "my stacks/*/plan.json\r\n\n"}
+	inputs := map[string]string{"binary": clitest.Program(t), "plans": "my stacks/*/plan.json\r\n\n"}
 
 	code, log, summary, outputs := runAction(t, workspace, inputs)
 	assert.Equal(t, 2, code, log)

@@ -156,3 +156,12 @@ func BenchmarkRatioCheckGrowth(b *testing.B) {
 		b.ReportMetric(largeMemory/smallMemory, "x-100MB-memory")
 	}
 }
+
+// buildHoldfast links the real program, because the test binary is slower to start.
+func buildHoldfast(t testing.TB) string {
+	t.Helper()
+	binary := filepath.Join(t.TempDir(), "holdfast")
+	output, err := exec.Command("go", "build", "-o", binary, testenv.Path("cmd", "holdfast")).CombinedOutput()
+	require.NoError(t, err, string(output))
+	return binary
+}

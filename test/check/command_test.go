@@ -11,20 +11,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/cli"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/report"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
 
-type result struct {
-	code           int
-	stdout, stderr string
-}
+func TestMain(m *testing.M) { clitest.Main(m) }
 
-func check(t *testing.T, stdin []byte, args ...string) result {
-	t.Helper()
-	var stdout, stderr strings.Builder
-	code := cli.Run(t.Context(), append([]string{"check"}, args...), bytes.NewReader(stdin), &stdout, &stderr)
-	return result{code, stdout.String(), stderr.String()}
+func check(t *testing.T, plan []byte, args ...string) clitest.Result {
+	return clitest.Run(t, string(plan), append([]string{"check"}, args...)...)
 }
 
 func writeFile(t *testing.T, name, content string) string {
@@ -41,9 +35,9 @@ func assertNotPrinted(t *testing.T, plan []byte, secrets ...string) {
 	}
 	for _, format := range report.Formats {
 		got := check(t, plan, "-", "--format", format)
-		require.Equal(t, 2, got.code, got.stderr)
+		require.Equal(t, 2, got.Code, got.Stderr)
 		for _, secret := range secrets {
-			assert.NotContains(t, got.stdout+got.stderr, secret, format)
+			assert.NotContains(t, got.Stdout+got.Stderr, secret, format)
 		}
 	}
 }
@@ -53,7 +47,7 @@ var approvalEntry = regexp.MustCompile(`(?ms)^approve \{.*?^\}`)
 // pasteApprovals does what the text report asks for, and returns the file's path.
 func pasteApprovals(t *testing.T, plan []byte) string {
 	t.Helper()
-	entries := approvalEntry.FindAllString(check(t, plan, "-").stdout, -1)
+	entries := approvalEntry.FindAllString(check(t, plan, "-").Stdout, -1)
 	require.NotEmpty(t, entries)
 	return writeFile(t, "approvals.hcl", strings.ReplaceAll(strings.Join(entries, "\n"), `reason  = ""`, `reason = "reviewed"`)+"\n")
 }
@@ -61,6 +55,6 @@ func pasteApprovals(t *testing.T, plan []byte) string {
 func assertApprovable(t *testing.T, plan []byte) {
 	t.Helper()
 	got := check(t, plan, "-", "--approvals", pasteApprovals(t, plan))
-	assert.Equal(t, 0, got.code, got.stdout+got.stderr)
-	assert.NotContains(t, got.stdout, "stale")
+	assert.Equal(t, 0, got.Code, got.Stdout+got.Stderr)
+	assert.NotContains(t, got.Stdout, "stale")
 }

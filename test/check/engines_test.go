@@ -12,6 +12,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
 
 // plainStack runs the engine as a user would, on a stack that needs no Azure.
@@ -74,13 +75,13 @@ func TestWhatEachEngineWrites(t *testing.T) {
 				{"-var=fault=none", 0, "Safe to apply: no findings. Plan: no changes."},
 			} {
 				got := check(t, nil, s.plan(c.flag), "--engine", s.program)
-				assert.Equal(t, c.code, got.code, c.flag)
-				assert.Contains(t, got.stdout+got.stderr, c.says, c.flag)
-				assert.LessOrEqual(t, strings.Count(got.stdout, "\n  cause"), 1, got.stdout)
+				assert.Equal(t, c.code, got.Code, c.flag)
+				assert.Contains(t, got.Stdout+got.Stderr, c.says, c.flag)
+				assert.LessOrEqual(t, strings.Count(got.Stdout, "\n  cause"), 1, got.Stdout)
 			}
 
 			binary := []byte(readFile(t, filepath.Join(s.dir, "tfplan")))
-			assert.Equal(t, 0, check(t, binary, "-", "--engine", s.program, "--dir", s.dir).code)
+			assert.Equal(t, 0, check(t, binary, "-", "--engine", s.program, "--dir", s.dir).Code)
 			for says, input := range map[string][]byte{
 				"the binary plan is truncated": binary[:len(binary)/2],
 				"is a state file":              s.mustRun("show", "-json"),
@@ -89,9 +90,9 @@ func TestWhatEachEngineWrites(t *testing.T) {
 				"as printed for people":        s.mustRun("plan", "-var=round=2"),
 			} {
 				got := check(t, input, "-")
-				assert.Equal(t, 1, got.code, says)
-				assert.Empty(t, got.stdout)
-				assert.Contains(t, got.stderr, says)
+				assert.Equal(t, 1, got.Code, says)
+				assert.Empty(t, got.Stdout)
+				assert.Contains(t, got.Stderr, says)
 			}
 		})
 	}
@@ -109,10 +110,10 @@ func TestAnEncryptedPlanGoesThroughItsEngine(t *testing.T) {
 		  }
 		}`)
 	path := s.plan()
-	assert.Equal(t, result{stdout: "Safe to apply: no findings. Plan: 1 to create.\n"}, check(t, nil, path, "--engine", "tofu", "--dir", s.dir))
+	assert.Equal(t, clitest.Result{Stdout: "Safe to apply: no findings. Plan: 1 to create.\n"}, check(t, nil, path, "--engine", "tofu", "--dir", s.dir))
 	wrong := check(t, nil, path, "--dir", s.dir)
-	assert.Equal(t, 1, wrong.code)
-	assert.Contains(t, wrong.stderr, "it needs the engine that made the plan (--engine)")
+	assert.Equal(t, 1, wrong.Code)
+	assert.Contains(t, wrong.Stderr, "it needs the engine that made the plan (--engine)")
 }
 
 func TestPlantedSecretsAreNotPrinted(t *testing.T) {
@@ -124,7 +125,7 @@ func TestPlantedSecretsAreNotPrinted(t *testing.T) {
 			s.mustRun("apply", "-auto-approve", "-var=marked=true", "-var=secret=planted-old")
 			plan := s.mustRun("show", "-json", s.plan("-var=marked=false", "-var=secret=planted-new", "-replace=tls_private_key.key"))
 			assertNotPrinted(t, plan, "planted-old", "planted-new", "planted-retired", "BEGIN PRIVATE KEY", "BEGIN OPENSSH")
-			assert.Contains(t, check(t, plan, "-").stdout, "5 errors, 1 warning")
+			assert.Contains(t, check(t, plan, "-").Stdout, "5 errors, 1 warning")
 			assertApprovable(t, plan)
 		})
 	}

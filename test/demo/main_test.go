@@ -2,43 +2,23 @@
 package demo_test
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
 
-var buildDir string
+func TestMain(m *testing.M) { clitest.Main(m) }
 
-func TestMain(m *testing.M) {
-	m.Run()
-	os.RemoveAll(buildDir)
-}
-
-var build = sync.OnceValue(func() (err error) {
-	if buildDir, err = os.MkdirTemp("", "holdfast-build-"); err != nil {
-		return err
-	}
-	output, err := exec.Command("go", "build", "-o", buildDir, testenv.Path("cmd", "holdfast")).CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("%w: %s", err, output)
-	}
-	return nil
-})
-
-// holdfast returns the path of the program, which is built once.
 func holdfast(t *testing.T) string {
 	t.Helper()
 	testenv.Slow(t)
-	require.NoError(t, build())
-	return filepath.Join(buildDir, "holdfast")
+	return clitest.Program(t)
 }
 
 // command runs a program outside the checkout, with temp as its TMPDIR.

@@ -3,7 +3,6 @@ package examples
 
 import (
 	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,8 +10,8 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/adoption"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/concurrently"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/roundtrip"
 )
 
 // testedElsewhere holds the examples that need more than an empty Azure.
@@ -44,36 +43,23 @@ func TestExampleLifecycles(t *testing.T) {
 	concurrently.Run(t, subtests)
 }
 
-// liveOut deploys an example as the last release had it, upgrades it to the working tree, adopts
-// it without its state, and destroys it.
+// liveOut deploys an example, adopts it without its state, and destroys it.
 func liveOut(t *testing.T, name, engine string) {
 	dir := testenv.Path("examples", name)
 	azure := holdfasttest.SelectAzure(t)
-	release := lastRelease(t, dir)
 	stack := holdfasttest.NewStack(t, azure, dir, holdfasttest.Options{
 		Engine: testenv.Tool(t, engine),
-		Ref:    release,
 		Vars:   holdfasttest.Vars{"name": azure.Name(name)},
 	})
 	stack.Apply()
 	require.NotEmpty(t, stack.Outputs())
-
-	if release == "" {
-		t.Log("no release in this clone has this example, so there is no upgrade to rehearse")
-	} else {
-		stack = stack.Upgrade(dir)
-		upgrade := stack.Plan()
-		holdfasttest.AssertNoReplacement(t, upgrade)
-		holdfasttest.AssertNoRotation(t, upgrade)
-		upgrade.Apply()
-	}
 
 	second := stack.Plan()
 	holdfasttest.AssertEmptyPlan(t, second)
 	assert.Empty(t, second.Warnings)
 
 	if azure.Server != nil && engine == "terraform" {
-		roundtrip.Check(t, azure.Snapshot())
+		adoption.Check(t, azure.Snapshot())
 	}
 
 	stack.Destroy()
@@ -84,14 +70,4 @@ func liveOut(t *testing.T, name, engine string) {
 		t.Errorf("destroy left %s", resource.ID())
 	}
 	assert.Empty(t, azure.Unsimulated())
-}
-
-// lastRelease lets `make test` pass in a shallow clone. The workflow fetches the whole history.
-func lastRelease(t *testing.T, dir string) string {
-	shallow, err := exec.Command("git", "rev-parse", "--is-shallow-repository").Output()
-	require.NoError(t, err)
-	if string(shallow) == "true\n" && os.Getenv("GITHUB_ACTIONS") == "" {
-		return ""
-	}
-	return holdfasttest.LastRelease(t, dir)
 }

@@ -2,8 +2,8 @@ package guarantee
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/changed"
 )
 
 // An edit is one row of a table. Inputs are HCL, as in `a = 1, b = "two"`, and later ones win.
@@ -100,7 +101,7 @@ func (r result) says(texts []string) bool {
 }
 
 func (want outcome) check(t assert.TestingT, got result) {
-	var destroyed, added, changed []string
+	var destroyed, added, updated []string
 	for _, resource := range got.resources {
 		name, change := resource.Type+"."+resource.Name, resource.Change
 		switch {
@@ -109,7 +110,7 @@ func (want outcome) check(t assert.TestingT, got result) {
 		case change.Actions.Create():
 			added = append(added, name)
 		case change.Actions.Update():
-			changed = append(changed, differences(name, change.Before, change.After)...)
+			updated = append(updated, updatedPaths(name, change)...)
 		}
 	}
 
@@ -130,38 +131,25 @@ func (want outcome) check(t assert.TestingT, got result) {
 		assert.Empty(t, got.rotating, "rotates a pool")
 	}
 	if want.unchanged {
-		assert.Empty(t, slices.Concat(added, changed))
+		assert.Empty(t, slices.Concat(added, updated))
 	}
 	assert.Contains(t, strings.Join(added, " "), want.adds)
 	if want.changes != "" {
-		found := slices.ContainsFunc(changed, func(path string) bool { return strings.Contains(path+".", "."+want.changes+".") })
-		assert.True(t, found, "want a change of %s, got %v", want.changes, changed)
+		found := slices.ContainsFunc(updated, func(path string) bool { return strings.Contains(path+".", "."+want.changes+".") })
+		assert.True(t, found, "want a change of %s, got %v", want.changes, updated)
 	}
 }
 
-// differences lists the paths at which two values of a plan differ, without list indexes.
-func differences(path string, before, after any) []string {
-	if reflect.DeepEqual(before, after) || isZero(before) && isZero(after) {
+var listIndex = regexp.MustCompile(`\.\d+\b`)
+
+// updatedPaths lists the resource and what changes in it, without list indexes.
+func updatedPaths(resource string, change *tfjson.Change) []string {
+	if reflect.DeepEqual(change.Before, change.After) {
 		return nil
 	}
-	paths := []string{path}
-	oldMap, _ := before.(map[string]any)
-	newMap, _ := after.(map[string]any)
-	for key, value := range newMap {
-		paths = append(paths, differences(path+"."+key, oldMap[key], value)...)
-	}
-	oldList, _ := before.([]any)
-	newList, _ := after.([]any)
-	for i, value := range newList {
-		var old any
-		if i < len(oldList) {
-			old = oldList[i]
-		}
-		paths = append(paths, differences(path, old, value)...)
+	paths := []string{resource}
+	for _, path := range changed.Paths(change.Before, change.After) {
+		paths = append(paths, resource+"."+listIndex.ReplaceAllString(path, ""))
 	}
 	return paths
-}
-
-func isZero(value any) bool {
-	return slices.Contains([]string{"<nil>", "", "0", "false", "[]", "map[]"}, fmt.Sprint(value))
 }

@@ -1,10 +1,9 @@
 package guarantee
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
 )
 
 // Every stack starts small, so that a plan of a hundred stays quick.
@@ -92,28 +92,11 @@ func inputNames(t *testing.T, inputs string) []string {
 
 // moduleDefaults returns the source of each input's default.
 func moduleDefaults(t *testing.T) map[string]string {
-	files, err := filepath.Glob(testenv.Path("*.tf"))
+	module, err := tfmodule.Read(testenv.Path())
 	require.NoError(t, err)
 	defaults := map[string]string{}
-	for _, path := range files {
-		source, body := parse(t, path)
-		for _, block := range body.Blocks {
-			if block.Type != "variable" {
-				continue
-			}
-			defaults[block.Labels[0]] = "null"
-			if value, found := block.Body.Attributes["default"]; found {
-				defaults[block.Labels[0]] = string(value.Expr.Range().SliceBytes(source))
-			}
-		}
+	for _, input := range module.Inputs {
+		defaults[input.Name] = cmp.Or(input.DefaultSource, "null")
 	}
 	return defaults
-}
-
-func parse(t *testing.T, path string) ([]byte, *hclsyntax.Body) {
-	source, err := os.ReadFile(path)
-	require.NoError(t, err)
-	file, diagnostics := hclsyntax.ParseConfig(source, path, hcl.InitialPos)
-	require.False(t, diagnostics.HasErrors(), diagnostics.Error())
-	return source, file.Body.(*hclsyntax.Body)
 }

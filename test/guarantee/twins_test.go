@@ -5,14 +5,19 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
 )
 
 func TestPoolResourcesDifferOnlyInStrategy(t *testing.T) {
+	module, err := tfmodule.Read(testenv.Path())
+	require.NoError(t, err)
 	resource := func(file string) string {
-		source, body := parse(t, testenv.Path(file))
-		return string(body.Blocks[0].Body.Range().SliceBytes(source))
+		_, body, found := strings.Cut(string(module.Sources[file]), `_destroy" {`)
+		require.True(t, found, file)
+		return body
 	}
 	asAfter := strings.NewReplacer(
 		"if pool.create_before_destroy", "if !pool.create_before_destroy",

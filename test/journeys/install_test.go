@@ -14,6 +14,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/suite"
 )
 
 func TestThePackagedCommandExplainsItself(t *testing.T) {
@@ -64,7 +65,7 @@ func TestTheSubmodulesAndThePackagedProviderInstall(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	user := arrive(t, t.TempDir(), nil)
-	user.useMirror(testenv.Path(".tools", "providers"), filepath.Join(home, "unpacked", "providers"))
+	user.useMirror(testenv.Path(".tools", "providers"), filepath.Join(suite.Dir, "unpacked", "providers"))
 	scratch.Write(t, user.dir, map[string]string{
 		"provider.tf": "provider \"azurerm\" {\n  features {}\n}\n",
 		"key.pub":     string(keycorpus.Read(t, "ok-rfc4716-puttygen.pub")),

@@ -17,19 +17,11 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/suite"
 )
 
-// home holds what a user has downloaded: clone/, dist/, and the archive unpacked in unpacked/.
-var home string
-
-func TestMain(m *testing.M) {
-	var err error
-	if home, err = os.MkdirTemp("", "holdfast-journeys-"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(home)
-	m.Run()
-}
+// The suite's folder holds what a user has downloaded: clone/, dist/, and the archive unpacked in unpacked/.
+func TestMain(m *testing.M) { suite.Main(m, nil) }
 
 // download builds the release from a copy of the working tree, and then moves that copy away, so
 // that a path compiled into the CLI leads nowhere.
@@ -45,7 +37,7 @@ var download = sync.OnceValue(func() error {
 		(cd dist && sha256sum --check holdfast_*_SHA256SUMS)
 		tar -C unpacked -xzf dist/holdfast_"$(cat clone/VERSION)_$2".tar.gz`,
 		"bash", testenv.Path(), runtime.GOOS+"_"+runtime.GOARCH)
-	command.Dir, command.Env = home, engine.List(engine.Env(goEnv()))
+	command.Dir, command.Env = suite.Dir, engine.List(engine.Env(goEnv()))
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}
@@ -77,8 +69,8 @@ func arrive(t *testing.T, dir string, azureEnv map[string]string) newcomer {
 	require.NoError(t, download())
 	return newcomer{t, dir, engine.Env(goEnv(), azureEnv, map[string]string{
 		"HOME":     t.TempDir(),
-		"HOLDFAST": filepath.Join(home, "clone"),
-		"PATH":     filepath.Join(home, "unpacked") + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"HOLDFAST": filepath.Join(suite.Dir, "clone"),
+		"PATH":     filepath.Join(suite.Dir, "unpacked") + string(os.PathListSeparator) + os.Getenv("PATH"),
 	})}
 }
 

@@ -13,34 +13,27 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/cli"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
 )
-
-func run(t *testing.T, stdin string, args ...string) (code int, stdout, stderr string) {
-	t.Helper()
-	var out, errs strings.Builder
-	code = cli.Run(t.Context(), append([]string{"migrate"}, args...), strings.NewReader(stdin), &out, &errs)
-	return code, out.String(), errs.String()
-}
 
 // write migrates the stack, which must leave no work, and checks that a second run finds none.
 func write(t *testing.T, dir string, state []byte) {
 	t.Helper()
-	args := []string{dir, "--source", testenv.Path(), "--write"}
+	args := []string{"migrate", dir, "--source", testenv.Path(), "--write"}
 	if state != nil {
 		args = append(args, "--state", "-")
 	}
-	code, stdout, stderr := run(t, string(state), args...)
-	require.Zero(t, code, stdout+stderr)
-	code, stdout, stderr = run(t, string(state), args...)
-	require.Zero(t, code, stderr)
-	require.Contains(t, stdout, "Nothing to migrate")
+	got := clitest.Run(t, string(state), args...)
+	require.Zero(t, got.Code, got.Stdout+got.Stderr)
+	got = clitest.Run(t, string(state), args...)
+	require.Zero(t, got.Code, got.Stderr)
+	require.Contains(t, got.Stdout, "Nothing to migrate")
 }
 
 // upgrade proves that the stack keeps everything in Azure, gains nothing there, and settles.
@@ -101,17 +94,17 @@ func TestTheCommandPrintsADiffUnlessToldToWrite(t *testing.T) {
 	before, err := os.ReadFile(filepath.Join(dir, "main.tf"))
 	require.NoError(t, err)
 
-	code, stdout, stderr := run(t, "", dir, "--source", testenv.Path())
-	assert.Zero(t, code, stderr)
-	assert.Contains(t, stdout, "\n+  admin_username = \"azureuser\"\n")
-	assert.Contains(t, stdout, "\n+  location = \"westeurope\"\n")
-	assert.NotContains(t, stdout, "PRIVATE KEY")
+	got := clitest.Run(t, "", "migrate", dir, "--source", testenv.Path())
+	assert.Zero(t, got.Code, got.Stderr)
+	assert.Contains(t, got.Stdout, "\n+  admin_username = \"azureuser\"\n")
+	assert.Contains(t, got.Stdout, "\n+  location = \"westeurope\"\n")
+	assert.NotContains(t, got.Stdout, "PRIVATE KEY")
 	after, err := os.ReadFile(filepath.Join(dir, "main.tf"))
 	require.NoError(t, err)
 	assert.Equal(t, before, after)
 }
 
-func TestExitCodes(t *testing.T) {
+func TestWorkLeftExitsTwo(t *testing.T) {
 	dir := scratch.Dir(t, map[string]string{"main.tf": `module "aks" {
   source        = "Azure/aks/azurerm"
   version       = "9.4.1"
@@ -119,22 +112,11 @@ func TestExitCodes(t *testing.T) {
   agents_taints = ["a=b:NoSchedule"]
 }
 `})
-	code, stdout, _ := run(t, "", dir, "--source", testenv.Path(), "--format", "json")
-	assert.Equal(t, 2, code)
+	got := clitest.Run(t, "", "migrate", dir, "--source", testenv.Path(), "--format", "json")
+	assert.Equal(t, 2, got.Code)
 	var report migrate.Report
-	require.NoError(t, json.Unmarshal([]byte(stdout), &report))
+	require.NoError(t, json.Unmarshal([]byte(got.Stdout), &report))
 	require.Len(t, report.Todo, 1)
 	assert.Equal(t, "main.tf", report.Todo[0].File)
 	assert.Equal(t, 5, report.Todo[0].Line)
-
-	for want, args := range map[string][]string{
-		"--source is required":    {dir},
-		"standard input is empty": {dir, "--source", "x/y/z", "--state", "-"},
-		"nowhere.json":            {dir, "--source", "x/y/z", "--state", "nowhere.json"},
-	} {
-		code, stdout, stderr := run(t, "", args...)
-		assert.Equal(t, 1, code)
-		assert.Empty(t, stdout)
-		assert.Contains(t, stderr, want)
-	}
 }

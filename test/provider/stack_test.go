@@ -18,29 +18,21 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/suite"
 )
 
-var scratch string
-
-func TestMain(m *testing.M) {
-	var err error
-	if scratch, err = os.MkdirTemp("", "holdfast-provider-"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(scratch)
-	m.Run()
-}
+func TestMain(m *testing.M) { suite.Main(m, nil) }
 
 // installed runs make install-provider once, and saves the two blocks that it tells a user to save.
 var installed = sync.OnceValues(func() (requirements string, err error) {
-	printed, err := exec.Command("make", "-s", "-C", testenv.Path(), "install-provider", "MIRROR="+filepath.Join(scratch, "a mirror")).Output()
+	printed, err := exec.Command("make", "-s", "-C", testenv.Path(), "install-provider", "MIRROR="+filepath.Join(suite.Dir, "a mirror")).Output()
 	if err != nil {
 		return "", fmt.Errorf("make install-provider: %w", err)
 	}
 	cliConfig, requirements, _ := strings.Cut(string(printed), "# Add to your stack:")
 	// Without the direct block, a fault in the mirror cannot send a test to the registry.
 	cliConfig = regexp.MustCompile(`direct \{[^}]*\}`).ReplaceAllString(cliConfig, "")
-	return requirements, os.WriteFile(filepath.Join(scratch, "terraformrc"), []byte(cliConfig), 0o600)
+	return requirements, os.WriteFile(filepath.Join(suite.Dir, "terraformrc"), []byte(cliConfig), 0o600)
 })
 
 type stack struct {
@@ -58,7 +50,7 @@ func newStackOn(t *testing.T, program string) *stack {
 	requirements, err := installed()
 	require.NoError(t, err)
 	s := &stack{t: t, dir: t.TempDir(), program: testenv.Tool(t, program), env: map[string]string{
-		"TF_CLI_CONFIG_FILE": filepath.Join(scratch, "terraformrc"), "TF_CLI_ARGS": "-no-color", "TF_INPUT": "0",
+		"TF_CLI_CONFIG_FILE": filepath.Join(suite.Dir, "terraformrc"), "TF_CLI_ARGS": "-no-color", "TF_INPUT": "0",
 	}}
 	s.write("versions.tf", requirements)
 	s.succeed("init")

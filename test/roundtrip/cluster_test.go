@@ -1,3 +1,4 @@
+// Package roundtrip_test adopts clusters and VMs that were made elsewhere, and plans the result.
 package roundtrip_test
 
 import (
@@ -11,8 +12,8 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/adoption"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/roundtrip"
 )
 
 // fixture reads bodies that were written for these tests, after Azure's API specification.
@@ -46,7 +47,7 @@ func TestRecordedStacks(t *testing.T) {
 			listed = append(listed, "cluster demo-aks: properties.autoUpgradeProfile.nodeOSUpgradeChannel", "cluster demo-aks: properties.supportPlan")
 		}
 	}
-	result := roundtrip.Run(t, holdfasttest.Options{}, all)
+	result := adoption.Run(t, holdfasttest.Options{}, all)
 	assert.ElementsMatch(t, updates, result.Updates)
 	assert.ElementsMatch(t, listed, result.Listed)
 }
@@ -54,7 +55,7 @@ func TestRecordedStacks(t *testing.T) {
 func TestClustersMadeElsewhereImportAndStayQuiet(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
-	result := roundtrip.Run(t, holdfasttest.Options{Engine: testenv.Tool(t, "terraform-lowest")},
+	result := adoption.Run(t, holdfasttest.Options{Engine: testenv.Tool(t, "terraform-lowest")},
 		fixture(t, "portal-cluster"), fixture(t, "tuned-cluster"), fixture(t, "secrets-cluster"))
 	assert.Equal(t, []string{"secrets: service_principal.0.client_secret", "secrets: windows_profile.0.admin_password"}, result.Updates)
 	assert.ElementsMatch(t, []string{

@@ -16,7 +16,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/roundtrip"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/adoption"
 )
 
 var bodies = flag.String("bodies", "", `folder of JSON files, each with a real cluster, pool or VM under "response"`)
@@ -48,7 +48,7 @@ func TestRealBodies(t *testing.T) {
 		}
 		snapshots = append(snapshots, armsim.Snapshot{Resources: []armsim.Object{body}})
 	}
-	result := roundtrip.Run(t, holdfasttest.Options{}, snapshots...)
+	result := adoption.Run(t, holdfasttest.Options{}, snapshots...)
 	t.Logf("listed:\n%s", strings.Join(result.Listed, "\n"))
 	for _, update := range result.Updates {
 		name, attribute, _ := strings.Cut(update, ": ")

@@ -12,7 +12,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/sshkey"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/roundtrip"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/adoption"
 )
 
 const linuxSettings = "properties.osProfile.linuxConfiguration."
@@ -50,7 +50,7 @@ func TestVMsWithEachStoredKeySpelling(t *testing.T) {
 	}
 	assert.Greater(t, len(vms), 10)
 	assert.Greater(t, len(pasted), 20)
-	result := roundtrip.Run(t, holdfasttest.Options{Engine: testenv.Tool(t, "tofu")}, append(vms, vmHolding(t, "pasted", pasted...))...)
+	result := adoption.Run(t, holdfasttest.Options{Engine: testenv.Tool(t, "tofu")}, append(vms, vmHolding(t, "pasted", pasted...))...)
 	assert.Empty(t, result.Updates)
 	assert.Empty(t, result.Listed)
 }
@@ -66,7 +66,7 @@ func TestVMsMadeElsewhereImportAndStayQuiet(t *testing.T) {
 	attached.Resources[0].Set("properties.extensionsTimeBudget", "PT30M")
 	attached.Resources[0].Set("properties.storageProfile.dataDisks", []armsim.Object{{"name": "data", "lun": 0}})
 
-	result := roundtrip.Run(t, holdfasttest.Options{}, fixture(t, "portal-vm"), fixture(t, "tuned-vm"), password, attached,
+	result := adoption.Run(t, holdfasttest.Options{}, fixture(t, "portal-vm"), fixture(t, "tuned-vm"), password, attached,
 		vmHolding(t, "reset", portal, reset), vmHolding(t, "appended", portal+"\n"+reset), vmHolding(t, "repeated", reset, reset+" again"))
 	assert.Empty(t, result.Updates)
 	assert.ElementsMatch(t, []string{

@@ -13,6 +13,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
 
 // inChild tells the test binary that it was started under `holdfast sim`, to play a failing suite.
@@ -38,10 +39,10 @@ func TestTheLiveSwitchCleansUpAfterAFailure(t *testing.T) {
 	t.Parallel()
 	const bystander = "/subscriptions/live/resourceGroups/rg-production"
 	dump := filepath.Join(t.TempDir(), "after.json")
-	result := sim(t.Context(), `{"resources": [{"id": "`+bystander+`"}]}`, "--azure", "-", "--dump", dump, "--",
+	result := clitest.Run(t, `{"resources": [{"id": "`+bystander+`"}]}`, "sim", "--azure", "-", "--dump", dump, "--",
 		"env", inChild+"=1", holdfasttest.LiveSwitch+"=live", os.Args[0], "-test.run", "^"+t.Name()+"$")
-	require.Equal(t, 1, result.exit, result)
-	assert.Contains(t, result.stdout, "failing on purpose, with 3 groups")
+	require.Equal(t, 1, result.Code, result)
+	assert.Contains(t, result.Stdout, "failing on purpose, with 3 groups")
 
 	left, err := armsim.ReadSnapshot(dump)
 	require.NoError(t, err)

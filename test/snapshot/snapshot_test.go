@@ -2,7 +2,6 @@
 package snapshot
 
 import (
-	"bytes"
 	"encoding/json"
 	"net/http"
 	"os"
@@ -13,17 +12,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/cli"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
-
-type outcome struct {
-	code           int
-	stdout, stderr string
-}
 
 // signIn replaces every ARM_* variable with the simulator's, so that no real credential is used.
 func signIn(t *testing.T, azure *holdfasttest.Azure) {
@@ -35,12 +29,6 @@ func signIn(t *testing.T, azure *holdfasttest.Azure) {
 	for name, value := range azure.Env() {
 		t.Setenv(name, value)
 	}
-}
-
-func holdfast(t *testing.T, stdin string, args ...string) outcome {
-	var stdout, stderr bytes.Buffer
-	code := cli.Run(t.Context(), args, strings.NewReader(stdin), &stdout, &stderr)
-	return outcome{code, stdout.String(), stderr.String()}
 }
 
 func TestSnapshotIsEnoughToRefreshAnyStack(t *testing.T) {
@@ -73,16 +61,16 @@ func TestSnapshotIsEnoughToRefreshAnyStack(t *testing.T) {
 	state, file := filepath.Join(deployed.Dir, "terraform.tfstate"), filepath.Join(t.TempDir(), "azure.json")
 	production.ClearRequests()
 	signIn(t, production)
-	taken := holdfast(t, "", "snapshot", "--state", state, "--out", file)
-	require.Zero(t, taken.code, taken)
+	taken := clitest.Run(t, "", "snapshot", "--state", state, "--out", file)
+	require.Zero(t, taken.Code, taken)
 	for _, request := range production.Requests() {
 		assert.Equal(t, http.MethodGet, request.Method)
 	}
 
-	rehearsed := holdfast(t, "", "rehearse", dir, "--state", state, "--azure", file, "--format", "json",
+	rehearsed := clitest.Run(t, "", "rehearse", dir, "--state", state, "--azure", file, "--format", "json",
 		"--var", "public_key="+key, "--var", "custom_role_id="+role)
-	require.Zero(t, rehearsed.code, rehearsed)
-	assert.Contains(t, rehearsed.stdout, `"changes": []`)
+	require.Zero(t, rehearsed.Code, rehearsed)
+	assert.Contains(t, rehearsed.Stdout, `"changes": []`)
 	assert.Equal(t, "Estate", production.List("Microsoft.Network/virtualNetworks")[0].String("tags.subscription"))
 
 	// A difference in a computed attribute plans nothing, so only the engine's list of drift shows it.
@@ -105,11 +93,11 @@ func TestSnapshotCommand(t *testing.T) {
 	content, err := os.ReadFile(recorded + "/state.json")
 	require.NoError(t, err)
 
-	piped := holdfast(t, string(content), "snapshot", "--state", "-")
-	require.Zero(t, piped.code, piped)
-	assert.Contains(t, piped.stderr, "Reading from Azure")
-	assert.NotContains(t, piped.stdout, azure.Env()["ARM_CLIENT_SECRET"])
-	_, err = armsim.ParseSnapshot([]byte(piped.stdout))
+	piped := clitest.Run(t, string(content), "snapshot", "--state", "-")
+	require.Zero(t, piped.Code, piped)
+	assert.Contains(t, piped.Stderr, "Reading from Azure")
+	assert.NotContains(t, piped.Stdout, azure.Env()["ARM_CLIENT_SECRET"])
+	_, err = armsim.ParseSnapshot([]byte(piped.Stdout))
 	require.NoError(t, err)
 
 	state, file := filepath.Join(t.TempDir(), "state.json"), filepath.Join(t.TempDir(), "azure.json")
@@ -123,9 +111,9 @@ func TestSnapshotCommand(t *testing.T) {
 		"--parallel is 0":           {"--state", state, "--parallel", "0"},
 		"standard input is empty":   {"--state", "-"},
 	} {
-		failed := holdfast(t, "", append([]string{"snapshot"}, args...)...)
-		assert.Equal(t, 1, failed.code)
-		assert.Contains(t, failed.stderr, refusal)
+		failed := clitest.Run(t, "", append([]string{"snapshot"}, args...)...)
+		assert.Equal(t, 1, failed.Code)
+		assert.Contains(t, failed.Stderr, refusal)
 	}
 	kept, err := os.ReadFile(file)
 	require.NoError(t, err)
@@ -133,10 +121,10 @@ func TestSnapshotCommand(t *testing.T) {
 	fault.Clear()
 
 	require.NoError(t, azure.Delete(azure.List("Microsoft.OperationsManagement/solutions")[0].ID()))
-	partial := holdfast(t, "", "snapshot", "--state", state, "--out", file, "--format", "json")
-	assert.Equal(t, 2, partial.code)
+	partial := clitest.Run(t, "", "snapshot", "--state", state, "--out", file, "--format", "json")
+	assert.Equal(t, 2, partial.Code)
 	var report struct{ Findings []struct{ Kind string } }
-	require.NoError(t, json.Unmarshal([]byte(partial.stdout), &report))
+	require.NoError(t, json.Unmarshal([]byte(partial.Stdout), &report))
 	assert.Equal(t, []struct{ Kind string }{{"gone"}}, report.Findings)
 	assert.NotEmpty(t, holdfasttest.ReadSnapshot(t, file).Resources)
 	info, err := os.Stat(file)
@@ -149,21 +137,21 @@ func TestAdoptCommand(t *testing.T) {
 	azure := holdfasttest.StartAzure(t, vm)
 	signIn(t, azure)
 	id := vm.Resources[0].ID()
-	adopt := func(args ...string) outcome {
-		return holdfast(t, id+"\r\n", append([]string{"adopt", "--source", "../holdfast", "--out", t.TempDir()}, args...)...)
+	adopt := func(args ...string) clitest.Result {
+		return clitest.Run(t, id+"\r\n", append([]string{"adopt", "--source", "../holdfast", "--out", t.TempDir()}, args...)...)
 	}
 
 	clean := adopt("-", "--name", "jump")
-	assert.Zero(t, clean.code, clean)
-	assert.Contains(t, clean.stdout, "imports module.jump.azurerm_linux_virtual_machine.this")
+	assert.Zero(t, clean.Code, clean)
+	assert.Contains(t, clean.Stdout, "imports module.jump.azurerm_linux_virtual_machine.this")
 
 	require.NoError(t, azure.Update(id, func(body armsim.Object) { body.Set("properties.extensionsTimeBudget", "PT30M") }))
 	listed := adopt(id, "--format", "json")
-	assert.Equal(t, 2, listed.code)
-	assert.Contains(t, listed.stdout, `"property": "properties.extensionsTimeBudget"`)
+	assert.Equal(t, 2, listed.Code)
+	assert.Contains(t, listed.Stdout, `"property": "properties.extensionsTimeBudget"`)
 
 	t.Setenv("ARM_CLIENT_SECRET", "wrong")
 	refused := adopt(id)
-	assert.Equal(t, 1, refused.code)
-	assert.Contains(t, refused.stderr, "error: sign-in to Azure failed: AADSTS7000215")
+	assert.Equal(t, 1, refused.Code)
+	assert.Contains(t, refused.Stderr, "error: sign-in to Azure failed: AADSTS7000215")
 }

@@ -21,15 +21,17 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/suite"
 )
 
 const azapi = "registry.terraform.io/azure/azapi"
 
-// Run under a provider's name, the test binary stands in for azapi, which the tools do not include.
-func TestMain(m *testing.M) {
-	if !strings.HasPrefix(filepath.Base(os.Args[0]), "terraform-provider-azapi") {
-		os.Exit(m.Run())
-	}
+// standInProgram is the name under which the test binary stands in for azapi, which the tools do not include.
+const standInProgram = "terraform-provider-azapi_v2.0.0"
+
+func TestMain(m *testing.M) { suite.Main(m, map[string]func(){standInProgram: serveStandIn}) }
+
+func serveStandIn() {
 	err := providerserver.Serve(context.Background(), func() provider.Provider { return standIn{} }, providerserver.ServeOpts{Address: azapi})
 	if err != nil {
 		log.Fatal(err)
@@ -71,7 +73,7 @@ func standInOptions(t *testing.T) holdfasttest.Options {
 	self, err := os.Executable()
 	require.NoError(t, err)
 	require.NoError(t, os.MkdirAll(dir, 0o700))
-	require.NoError(t, os.Symlink(self, filepath.Join(dir, "terraform-provider-azapi_v2.0.0")))
+	require.NoError(t, os.Symlink(self, filepath.Join(dir, standInProgram)))
 
 	usual, err := os.ReadFile(testenv.Path(".tools", "terraformrc"))
 	require.NoError(t, err)

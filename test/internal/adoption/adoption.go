@@ -1,13 +1,12 @@
-// Package roundtrip proves adoptions with the real provider: it adopts every cluster and VM of a
+// Package adoption proves adoptions with the real provider: it adopts every cluster and VM of a
 // simulated Azure, with no state, and plans the result.
-package roundtrip
+package adoption
 
 import (
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +20,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/changed"
 )
 
 // secrets are the values of the variables that a stack may ask for. Proxies in the fixtures have this address.
@@ -125,47 +125,13 @@ func updates(t *testing.T, change *tfjson.ResourceChange) []string {
 		return nil
 	}
 	after, _ := change.Change.After.(map[string]any)
-	paths := differences(fmt.Sprint(after["name"], ": "), change.Change.Before, after)
+	var paths []string
+	for _, path := range changed.Paths(change.Change.Before, after) {
+		paths = append(paths, fmt.Sprint(after["name"], ": ", path))
+	}
 	assert.True(t, change.Change.Actions.Update(), "the plan would %v %s: %v", change.Change.Actions, change.Address, paths)
 	if len(paths) == 0 {
 		return []string{change.Address}
 	}
 	return paths
-}
-
-// differences treats null and empty as one, as the provider does.
-func differences(prefix string, before, after any) []string {
-	old, wanted := fields(before), fields(after)
-	if old == nil && wanted == nil {
-		isZero := func(value any) bool { return value == nil || reflect.ValueOf(value).IsZero() }
-		if before == after || isZero(before) && isZero(after) {
-			return nil
-		}
-		return []string{strings.TrimSuffix(prefix, ".")}
-	}
-	var paths []string
-	for name, value := range old {
-		paths = append(paths, differences(prefix+name+".", value, wanted[name])...)
-	}
-	for name, value := range wanted {
-		if _, compared := old[name]; !compared {
-			paths = append(paths, differences(prefix+name+".", nil, value)...)
-		}
-	}
-	slices.Sort(paths)
-	return paths
-}
-
-// fields returns the parts of an object or list, and nil for anything else.
-func fields(value any) map[string]any {
-	items, isList := value.([]any)
-	if !isList {
-		parts, _ := value.(map[string]any)
-		return parts
-	}
-	parts := map[string]any{}
-	for index, item := range items {
-		parts[fmt.Sprint(index)] = item
-	}
-	return parts
 }
