@@ -7,11 +7,11 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 // merged is a block followed by the blocks that override it.
-type merged []*tfcode.Block
+type merged []*tfsource.Node
 
 // call is a module block.
 type call struct {
@@ -33,7 +33,7 @@ type call struct {
 }
 
 // attr returns the attribute in force, or nil.
-func (b merged) attr(name string) *tfcode.Attr {
+func (b merged) attr(name string) *tfsource.Node {
 	if attrs := b.all(name); len(attrs) > 0 {
 		return attrs[len(attrs)-1]
 	}
@@ -41,8 +41,8 @@ func (b merged) attr(name string) *tfcode.Attr {
 }
 
 // all includes the attributes that an override file hides.
-func (b merged) all(name string) []*tfcode.Attr {
-	var attrs []*tfcode.Attr
+func (b merged) all(name string) []*tfsource.Node {
+	var attrs []*tfsource.Node
 	for _, block := range b {
 		if attr := block.Attr(name); attr != nil {
 			attrs = append(attrs, attr)
@@ -56,7 +56,7 @@ func (b merged) expr(name string) string { return b.exprOr(name, "null") }
 
 func (b merged) exprOr(name, unset string) string {
 	if attr := b.attr(name); attr != nil {
-		return attr.Expr
+		return attr.Expr()
 	}
 	return unset
 }
@@ -65,14 +65,14 @@ func (b merged) exprOr(name, unset string) string {
 func (b merged) has(name string) bool { return b.expr(name) != "null" }
 
 // text returns an attribute that is a constant string, and otherwise "".
-func (b merged) text(name string) string { return textOf(tfcode.Constant(b.expr(name))) }
+func (b merged) text(name string) string { return textOf(tfsource.Constant(b.expr(name))) }
 
-func (b merged) at() *tfcode.Position { return &b[0].Position }
+func (b merged) at() *tfsource.Node { return b[0] }
 
 // atAttr is the place of an attribute, or of the block if it is not set.
-func (b merged) atAttr(name string) *tfcode.Position {
+func (b merged) atAttr(name string) *tfsource.Node {
 	if attr := b.attr(name); attr != nil {
-		return &attr.Position
+		return attr
 	}
 	return b.at()
 }
@@ -91,7 +91,7 @@ func (b merged) set(name, expr, reason string) {
 	if attr == nil {
 		attr = b[0].Add(name, expr)
 	}
-	attr.Expr = expr
+	attr.SetExpr(expr)
 	if reason != "" {
 		attr.Comment(reason)
 	}
@@ -109,11 +109,11 @@ func address(path []*call) string {
 // provider returns what the call passes for a provider of the called module, such as azurerm.hub.
 func (c *call) provider(name string) string {
 	expr := c.expr("providers")
-	if object, ok := tfcode.Syntax(expr).(*hclsyntax.ObjectConsExpr); ok {
+	if object, ok := tfsource.Syntax(expr).(*hclsyntax.ObjectConsExpr); ok {
 		for _, item := range object.Items {
 			// JSON syntax quotes both sides.
-			if strings.Trim(tfcode.Slice(expr, item.KeyExpr), `"`) == name {
-				return strings.Trim(tfcode.Slice(expr, item.ValueExpr), `"`)
+			if strings.Trim(tfsource.Slice(expr, item.KeyExpr), `"`) == name {
+				return strings.Trim(tfsource.Slice(expr, item.ValueExpr), `"`)
 			}
 		}
 	}
@@ -146,11 +146,11 @@ func (c *call) perCluster(usual string, valueOf func(*cluster) string) (string, 
 		if other, seen := byKey[key]; seen && other != value {
 			return "", false
 		} else if !seen && value != usual {
-			items = append(items, tfcode.Quote(key)+" = "+value)
+			items = append(items, tfsource.Quote(key)+" = "+value)
 		}
 		byKey[key] = value
 	}
-	return fmt.Sprintf("lookup({ %s }, %s, %s)", strings.Join(items, ", "), selector, tfcode.Argument(usual)), true
+	return fmt.Sprintf("lookup({ %s }, %s, %s)", strings.Join(items, ", "), selector, tfsource.Argument(usual)), true
 }
 
 // pin sets an input to what the state shows, or leaves a to-do with each cluster's value.

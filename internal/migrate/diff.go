@@ -32,7 +32,7 @@ var (
 func (c change) diff() string {
 	before, from := string(c.file.Saved), "a/"+c.file.Name
 	if c.file.IsUTF16() {
-		before = c.file.Text
+		before = c.file.Content
 	} else if c.file.Saved == nil {
 		from = "/dev/null"
 	}

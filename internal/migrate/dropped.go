@@ -6,7 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 // droppedInputs have no successor. A remark is made if the input was set to anything but its
@@ -49,12 +49,12 @@ func (m *Migration) reportPatchedInputs(c *call) {
 func (m *Migration) dropTaints(c *call) {
 	const critical = "CriticalAddonsOnly=true:NoSchedule"
 	attr := c.attr("agents_taints")
-	switch taints := tfcode.Constant(c.expr("agents_taints")); {
+	switch taints := tfsource.Constant(c.expr("agents_taints")); {
 	case !m.likely(c, "agents_taints", isSet):
 	case taints.RawEquals(cty.TupleVal([]cty.Value{cty.StringVal(critical)})):
 		c.set("only_critical_addons_enabled", "true", "This is the taint "+critical+".")
 	default:
-		m.todo(&attr.Position, "agents_taints is gone: azurerm 4 cannot taint the default pool. For %s set only_critical_addons_enabled; put other taints on a pool in node_pools.", critical)
+		m.todo(attr, "agents_taints is gone: azurerm 4 cannot taint the default pool. For %s set only_critical_addons_enabled; put other taints on a pool in node_pools.", critical)
 		c.commentOut("agents_taints", "")
 	}
 	c.remove("agents_taints")
@@ -76,9 +76,9 @@ func (m *Migration) reportUnknownInputs(c *call) {
 				continue
 			}
 			if i := slices.IndexFunc(inputRenames, func(rule rename) bool { return rule.from == attr.Name }); i >= 0 {
-				m.todo(&attr.Position, "%s is now %s, which this call sets too. Keep the value that is deployed, under the new name.", attr.Name, inputRenames[i].to)
+				m.todo(attr, "%s is now %s, which this call sets too. Keep the value that is deployed, under the new name.", attr.Name, inputRenames[i].to)
 			} else {
-				m.todo(&attr.Position, "%s is not an input of the last release of any major version from 4 to 11. Find its successor in the module's reference, or delete it.", attr.Name)
+				m.todo(attr, "%s is not an input of the last release of any major version from 4 to 11. Find its successor in the module's reference, or delete it.", attr.Name)
 			}
 		}
 	}

@@ -1,7 +1,7 @@
 package migrate
 
 import (
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 var (
@@ -50,7 +50,7 @@ func (m *Migration) migrateEntra(c *call) {
 		if !c.has(name) {
 			continue
 		}
-		if value := tfcode.Constant(c.expr(name)); value.IsKnown() {
+		if value := tfsource.Constant(c.expr(name)); value.IsKnown() {
 			off = off || isEmpty(value) && !c.anyCluster((*cluster).hasEntra)
 			continue
 		}
@@ -78,7 +78,7 @@ func (m *Migration) pinTenant(c *call, switches []string) {
 			if !k.hasEntra() {
 				return given
 			}
-			return choose(c.module.isNull(given), tfcode.Quote(k.entra("tenant_id")), given)
+			return choose(c.module.isNull(given), tfsource.Quote(k.entra("tenant_id")), given)
 		})
 		return
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 // reshape turns the expression of an old input into that of its successor.
@@ -25,13 +25,13 @@ func asList(mod *module, expr string) string {
 // unlessNull wraps a value and lets null stay null. It tests for null only where it must, since
 // the test would make the whole result unknown for as long as the value is.
 func (mod *module) unlessNull(expr string, wrap func(string) string) string {
-	if conditional, ok := tfcode.Syntax(expr).(*hclsyntax.ConditionalExpr); ok {
-		return tfcode.Splice(expr, []tfcode.Edit{
-			tfcode.Replace(conditional.TrueResult.Range(), tfcode.Operand(mod.unlessNull(tfcode.Slice(expr, conditional.TrueResult), wrap))),
-			tfcode.Replace(conditional.FalseResult.Range(), tfcode.Operand(mod.unlessNull(tfcode.Slice(expr, conditional.FalseResult), wrap))),
+	if conditional, ok := tfsource.Syntax(expr).(*hclsyntax.ConditionalExpr); ok {
+		return tfsource.Splice(expr, []tfsource.Edit{
+			tfsource.Replace(conditional.TrueResult.Range(), tfsource.Operand(mod.unlessNull(tfsource.Slice(expr, conditional.TrueResult), wrap))),
+			tfsource.Replace(conditional.FalseResult.Range(), tfsource.Operand(mod.unlessNull(tfsource.Slice(expr, conditional.FalseResult), wrap))),
 		})
 	}
-	return choose(mod.isNull(expr), "null", wrap(tfcode.Argument(expr)))
+	return choose(mod.isNull(expr), "null", wrap(tfsource.Argument(expr)))
 }
 
 // isNull returns the condition that an expression is null: true or false where the code tells.
@@ -39,10 +39,10 @@ func (mod *module) isNull(expr string) string {
 	switch {
 	case expr == "null":
 		return "true"
-	case mod.neverNull(tfcode.Syntax(expr), 0):
+	case mod.neverNull(tfsource.Syntax(expr), 0):
 		return "false"
 	}
-	return tfcode.Operand(expr) + " == null"
+	return tfsource.Operand(expr) + " == null"
 }
 
 func (mod *module) neverNull(syntax hclsyntax.Expression, depth int) bool {
@@ -66,7 +66,7 @@ func (mod *module) neverNull(syntax hclsyntax.Expression, depth int) bool {
 		}
 		name := stepName(syntax.Traversal[1])
 		if local := mod.locals[name]; root == "local" && local != nil && depth < maxLocals {
-			return mod.neverNull(tfcode.Syntax(local.Expr), depth+1)
+			return mod.neverNull(tfsource.Syntax(local.Expr()), depth+1)
 		}
 		return root == "var" && mod.variables[name].expr("nullable") == "false"
 	}
@@ -88,18 +88,18 @@ func (mod *module) defaultsToNull(expr string) bool {
 
 // choose writes a conditional, or its outcome if the condition is a literal.
 func choose(condition, then, otherwise string) string {
-	switch literal := textOf(tfcode.Constant(condition)); {
+	switch literal := textOf(tfsource.Constant(condition)); {
 	case literal == "true" || then == otherwise:
 		return then
 	case literal == "false" || condition == "null":
 		return otherwise
 	case then == "false" && otherwise == "true":
-		return "!" + tfcode.Operand(condition)
+		return "!" + tfsource.Operand(condition)
 	}
-	if _, nested := tfcode.Syntax(condition).(*hclsyntax.ConditionalExpr); nested {
-		condition = tfcode.Operand(condition)
+	if _, nested := tfsource.Syntax(condition).(*hclsyntax.ConditionalExpr); nested {
+		condition = tfsource.Operand(condition)
 	}
-	return tfcode.Argument(condition) + " ? " + tfcode.Operand(then) + " : " + tfcode.Operand(otherwise)
+	return tfsource.Argument(condition) + " ? " + tfsource.Operand(then) + " : " + tfsource.Operand(otherwise)
 }
 
 // references returns what an expression reads from var, local or module, each with its name.
@@ -108,7 +108,7 @@ func references(expr, root string) []hcl.Traversal {
 		return nil
 	}
 	var found []hcl.Traversal
-	for _, traversal := range tfcode.Syntax(expr).Variables() {
+	for _, traversal := range tfsource.Syntax(expr).Variables() {
 		if len(traversal) > 1 && traversal.RootName() == root {
 			found = append(found, traversal)
 		}
@@ -118,7 +118,7 @@ func references(expr, root string) []hcl.Traversal {
 
 func itemOf(object *hclsyntax.ObjectConsExpr, name string) *hclsyntax.ObjectConsItem {
 	for i, item := range object.Items {
-		if tfcode.KeyOf(item) == name {
+		if tfsource.KeyOf(item) == name {
 			return &object.Items[i]
 		}
 	}
@@ -126,15 +126,15 @@ func itemOf(object *hclsyntax.ObjectConsExpr, name string) *hclsyntax.ObjectCons
 }
 
 // itemRename keeps the quotes of a key that has them.
-func itemRename(expr string, item *hclsyntax.ObjectConsItem, name string) tfcode.Edit {
-	if strings.HasPrefix(tfcode.Slice(expr, item.KeyExpr), `"`) {
-		name = tfcode.Quote(name)
+func itemRename(expr string, item *hclsyntax.ObjectConsItem, name string) tfsource.Edit {
+	if strings.HasPrefix(tfsource.Slice(expr, item.KeyExpr), `"`) {
+		name = tfsource.Quote(name)
 	}
-	return tfcode.Rename(expr, item.KeyExpr.Range().Start.Byte, item.KeyExpr.Range().End.Byte, name)
+	return tfsource.Rename(expr, item.KeyExpr.Range().Start.Byte, item.KeyExpr.Range().End.Byte, name)
 }
 
 // itemRemoval deletes an item with its comma, and with its line if it stands alone there.
-func itemRemoval(expr string, item *hclsyntax.ObjectConsItem) tfcode.Edit {
+func itemRemoval(expr string, item *hclsyntax.ObjectConsItem) tfsource.Edit {
 	start := item.KeyExpr.Range().Start.Byte
 	rest := strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(expr[item.ValueExpr.Range().End.Byte:], " \t"), ","), " \t")
 	before := strings.TrimRight(expr[:start], " \t")
@@ -144,5 +144,5 @@ func itemRemoval(expr string, item *hclsyntax.ObjectConsItem) tfcode.Edit {
 	if strings.HasSuffix(before, ",") && strings.HasPrefix(rest, "}") {
 		start, rest = len(before)-1, expr[item.ValueExpr.Range().End.Byte:]
 	}
-	return tfcode.Edit{Start: start, End: len(expr) - len(rest)}
+	return tfsource.Edit{Start: start, End: len(expr) - len(rest)}
 }

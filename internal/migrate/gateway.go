@@ -3,7 +3,7 @@ package migrate
 import (
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 const (
@@ -16,19 +16,19 @@ const (
 func (m *Migration) migrateGateway(c *call) {
 	enabled := c.attr(oldGateway + "enabled")
 	defer c.remove(oldGateway+"enabled", oldGateway+"id", oldGateway+"name", oldGateway+"subnet_cidr", oldGateway+"subnet_id")
-	if enabled == nil || isEmpty(tfcode.Constant(enabled.Expr)) {
+	if enabled == nil || isEmpty(tfsource.Constant(enabled.Expr())) {
 		return
 	}
-	condition := enabled.Expr
-	if c.release.mayBe(4, 4) && !tfcode.Constant(condition).IsKnown() {
+	condition := enabled.Expr()
+	if c.release.mayBe(4, 4) && !tfsource.Constant(condition).IsKnown() {
 		// Release 4 took null for false.
-		condition = tfcode.Operand(condition) + " == true"
+		condition = tfsource.Operand(condition) + " == true"
 	}
 
 	var items []string
 	for _, name := range []string{"name", "subnet_cidr", "subnet_id"} {
 		if c.has(oldGateway + name) {
-			items = append(items, name+" = "+tfcode.Argument(c.expr(oldGateway+name)))
+			items = append(items, name+" = "+tfsource.Argument(c.expr(oldGateway+name)))
 		}
 	}
 	id := c.expr(oldGateway + "id")
@@ -39,7 +39,7 @@ func (m *Migration) migrateGateway(c *call) {
 		green = choose(c.module.isNull(id), "{ "+strings.Join(items, ", ")+" }", "null")
 	}
 	if brown == "null" && green == "null" {
-		m.todo(&enabled.Position, "The gateway add-on names no gateway and no subnet. Set %s or %s to what is deployed.", brownField, greenField)
+		m.todo(enabled, "The gateway add-on names no gateway and no subnet. Set %s or %s to what is deployed.", brownField, greenField)
 		return
 	}
 	if brown != "null" {

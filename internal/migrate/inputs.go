@@ -4,7 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 type rename struct {
@@ -43,7 +43,8 @@ func (m *Migration) renameInputs(c *call) {
 			continue
 		}
 		for _, attr := range c.all(rule.from) {
-			attr.Name, attr.Expr = rule.to, rule.reshape(c.module, attr.Expr)
+			attr.Rename(rule.to)
+			attr.SetExpr(rule.reshape(c.module, attr.Expr()))
 		}
 	}
 }
@@ -51,16 +52,16 @@ func (m *Migration) renameInputs(c *call) {
 // reshapeInputs covers the inputs that kept their name and changed their values.
 func (m *Migration) reshapeInputs(c *call) {
 	for _, attr := range c.all("sku_tier") {
-		switch tier := tfcode.Constant(attr.Expr); {
+		switch tier := tfsource.Constant(attr.Expr()); {
 		case textOf(tier) == "Paid":
-			attr.Expr = `"Standard"`
+			attr.SetExpr(`"Standard"`)
 		case !tier.IsKnown() && c.release.mayBe(4, 6):
-			attr.Expr = choose(tfcode.Operand(attr.Expr)+` == "Paid"`, `"Standard"`, attr.Expr)
+			attr.SetExpr(choose(tfsource.Operand(attr.Expr())+` == "Paid"`, `"Standard"`, attr.Expr()))
 			attr.Comment("The tier Paid is now called Standard.")
 		}
 	}
 	for _, attr := range c.all("web_app_routing") {
-		attr.Expr = reshapeAppRouting(c, attr.Expr)
+		attr.SetExpr(reshapeAppRouting(c, attr.Expr()))
 	}
 	m.addMeshRevisions(c)
 	if c.release.mayBe(4, 4) && c.has("identity_ids") && c.exprOr("identity_type", `"SystemAssigned"`) == `"SystemAssigned"` {
@@ -69,24 +70,24 @@ func (m *Migration) reshapeInputs(c *call) {
 }
 
 func reshapeAppRouting(c *call, expr string) string {
-	if object, ok := tfcode.Syntax(expr).(*hclsyntax.ObjectConsExpr); ok {
+	if object, ok := tfsource.Syntax(expr).(*hclsyntax.ObjectConsExpr); ok {
 		item := itemOf(object, "dns_zone_id")
 		if item == nil {
 			return expr
 		}
-		zones := zoneList(tfcode.Slice(expr, item.ValueExpr))
-		return tfcode.Splice(expr, []tfcode.Edit{itemRename(expr, item, "dns_zone_ids"), tfcode.Replace(item.ValueExpr.Range(), zones)})
+		zones := zoneList(tfsource.Slice(expr, item.ValueExpr))
+		return tfsource.Splice(expr, []tfsource.Edit{itemRename(expr, item, "dns_zone_ids"), tfsource.Replace(item.ValueExpr.Range(), zones)})
 	}
 	if !c.release.mayBe(6, 9) {
 		return expr
 	}
 	return c.module.unlessNull(expr, func(routing string) string {
-		if _, literal := tfcode.Syntax(routing).(*hclsyntax.ObjectConsExpr); literal {
+		if _, literal := tfsource.Syntax(routing).(*hclsyntax.ObjectConsExpr); literal {
 			return reshapeAppRouting(c, routing)
 		}
-		zones := zoneList(tfcode.Operand(routing) + ".dns_zone_id")
+		zones := zoneList(tfsource.Operand(routing) + ".dns_zone_id")
 		if !c.release.within(4, 9) {
-			zones = "try(" + tfcode.Operand(routing) + ".dns_zone_ids, " + zones + ")"
+			zones = "try(" + tfsource.Operand(routing) + ".dns_zone_ids, " + zones + ")"
 		}
 		return "{ dns_zone_ids = " + zones + " }"
 	})
@@ -94,13 +95,13 @@ func reshapeAppRouting(c *call, expr string) string {
 
 // zoneList drops the empty id that stood for no zone.
 func zoneList(id string) string {
-	switch value := tfcode.Constant(id); {
+	switch value := tfsource.Constant(id); {
 	case !value.IsKnown():
-		return "compact([" + tfcode.Argument(id) + "])"
+		return "compact([" + tfsource.Argument(id) + "])"
 	case isEmpty(value):
 		return "[]"
 	}
-	return "[" + tfcode.Argument(id) + "]"
+	return "[" + tfsource.Argument(id) + "]"
 }
 
 func (m *Migration) addMeshRevisions(c *call) {
@@ -113,11 +114,11 @@ func (m *Migration) addMeshRevisions(c *call) {
 		return
 	}
 	if c.anyCluster(holding(path)) {
-		if revisions, ok := c.perCluster("[]", func(k *cluster) string { return tfcode.QuoteList(k.list(path)) }); ok {
-			attr.Expr = c.module.unlessNull(attr.Expr, func(mesh string) string { return "merge({ revisions = " + revisions + " }, " + mesh + ")" })
+		if revisions, ok := c.perCluster("[]", func(k *cluster) string { return tfsource.QuoteList(k.list(path)) }); ok {
+			attr.SetExpr(c.module.unlessNull(attr.Expr(), func(mesh string) string { return "merge({ revisions = " + revisions + " }, " + mesh + ")" }))
 			attr.Comment("The revisions are those that were deployed.")
 			return
 		}
 	}
-	m.todo(&attr.Position, "service_mesh_profile now needs revisions. Add the deployed ones, from: az aks show -g GROUP -n CLUSTER --query serviceMeshProfile.istio.revisions")
+	m.todo(attr, "service_mesh_profile now needs revisions. Add the deployed ones, from: az aks show -g GROUP -n CLUSTER --query serviceMeshProfile.istio.revisions")
 }

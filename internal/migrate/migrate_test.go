@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 func callOf(source string, more ...string) string {
@@ -212,10 +212,10 @@ func TestBadInputGetsAClearError(t *testing.T) {
 		"--source is required":                   {source: " "},
 		"--source names the retired module":      {source: "azure/aks/azurerm"},
 		"main.tf:2: Invalid multi-line string":   {files: map[string]string{"main.tf": "module \"aks\" {\n client_secret = \"hunter2\n}\n"}},
-		"main.tf.json:2: this is not valid JSON": {files: map[string]string{"main.tf.json": "{\n\"a\": hunter2}"}},
+		"main.tf.json:2: Invalid JSON keyword":   {files: map[string]string{"main.tf.json": "{\n\"a\": hunter2}"}},
 		"main.tf:1: brackets nest more than":     {files: map[string]string{"main.tf": "a = " + strings.Repeat("(", 1000)}},
 		"x.tf.json:1: brackets nest more than":   {files: map[string]string{"x.tf.json": strings.Repeat("[", 1000) + strings.Repeat("]", 1000)}},
-		"larger than the limit of 16 MiB":        {files: map[string]string{"main.tf": strings.Repeat(" ", tfcode.MaxSize+1)}},
+		"larger than the limit of 64 MiB":        {files: map[string]string{"main.tf": strings.Repeat(" ", tfsource.MaxSize+1)}},
 		"main.tf:2: the folder ./gone does not":  {files: map[string]string{"main.tf": callOf("./gone")}},
 		`main.tf:1: module "aks" calls itself`:   {files: map[string]string{"main.tf": callOf("./")}},
 		`main.tf:1: "a\nb" cannot name a module`: {files: map[string]string{"main.tf": strings.Replace(retired, `"aks"`, `"a\nb"`, 1)}},
@@ -258,7 +258,7 @@ func TestTheModuleIsWhatTheRewritesAssume(t *testing.T) {
 		assert.False(t, allowsSome(required.constraint, "0.0", need.lowest), required.provider)
 		assert.False(t, allowsSome(required.constraint, need.limit, "99.0"), required.provider)
 	}
-	assert.Equal(t, engineNeed.constraint, merged(tfcode.OfType(s.root.blocks(), "terraform")).text("required_version"))
+	assert.Equal(t, engineNeed.constraint, merged(tfsource.OfType(s.root.blocks(), "terraform")).text("required_version"))
 }
 
 func FuzzPlan(f *testing.F) {

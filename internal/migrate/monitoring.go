@@ -7,7 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
@@ -73,7 +73,7 @@ func (m *Migration) keepSolution(c *call) {
 			m.takeOver(k, solution, "The module would replace this solution, to put it beside its workspace.", solutionBody(solution))
 		}
 	}
-	c.set(name, "{ id = "+tfcode.Quote(id)+" }", "The solution is now a resource of the root module.")
+	c.set(name, "{ id = "+tfsource.Quote(id)+" }", "The solution is now a resource of the root module.")
 	m.note(c.atAttr("log_analytics_workspace"), "The ContainerInsights solution moves to %s, because the module would replace it.", generatedFile)
 }
 
@@ -84,7 +84,7 @@ func solutionBody(solution tfstate.Resource) string {
 		for key, value := range tags {
 			values[key] = cty.StringVal(fmt.Sprint(value))
 		}
-		body += "tags = " + tfcode.Literal(cty.ObjectVal(values)) + "\n"
+		body += "tags = " + tfsource.Literal(cty.ObjectVal(values)) + "\n"
 	}
 	return body + "\nplan {\n" + arguments(solution, "plan.0.", "publisher", "product") + "}\n"
 }

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
 // moves reports whether the module has a moved block for that address already.
 func (mod *module) moves(from string) bool {
-	return slices.ContainsFunc(tfcode.OfType(mod.blocks(), "moved"), func(block *tfcode.Block) bool {
+	return slices.ContainsFunc(tfsource.OfType(mod.blocks(), "moved"), func(block *tfsource.Node) bool {
 		return merged{block}.expr("from") == from || merged{block}.text("from") == from
 	})
 }
@@ -50,7 +50,7 @@ func (m *Migration) takeOver(k *cluster, resource tfstate.Resource, reason, body
 func (m *Migration) freeLabel(resourceType, wanted string) string {
 	taken := func(label string) bool {
 		return slices.Contains(m.takenOver, resourceType+"."+label) ||
-			slices.ContainsFunc(m.stack.root.blocks(), func(block *tfcode.Block) bool { return slices.Equal(block.Labels, []string{resourceType, label}) })
+			slices.ContainsFunc(m.stack.root.blocks(), func(block *tfsource.Node) bool { return slices.Equal(block.Labels, []string{resourceType, label}) })
 	}
 	label := wanted
 	for n := 2; taken(label); n++ {
@@ -64,7 +64,7 @@ func (m *Migration) freeLabel(resourceType, wanted string) string {
 func arguments(resource tfstate.Resource, prefix string, names ...string) string {
 	var code strings.Builder
 	for _, name := range names {
-		fmt.Fprintf(&code, "%s = %s\n", name, tfcode.Quote(resource.Text(prefix+name)))
+		fmt.Fprintf(&code, "%s = %s\n", name, tfsource.Quote(resource.Text(prefix+name)))
 	}
 	return code.String()
 }

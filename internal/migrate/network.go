@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 func (m *Migration) migrateNetwork(c *call) {
@@ -49,7 +49,7 @@ func (m *Migration) silence(c *call, name, effect string, deployed func(*cluster
 }
 
 func (m *Migration) silenceList(c *call, name, path string, usual ...string) {
-	if len(c.clusters) == 0 && sameList(tfcode.Constant(c.expr(name)), usual) {
+	if len(c.clusters) == 0 && sameList(tfsource.Constant(c.expr(name)), usual) {
 		return
 	}
 	m.silence(c, name, "replace the cluster", func(k *cluster) bool { return sameList(k.scope.input(name), k.list(networkProfile+path)) })
@@ -70,13 +70,13 @@ func (m *Migration) silencePublicIPTags(c *call) {
 		c.everyCluster(holding(defaultPool+name+".0."+tags)) || c.expr("auto_scaling_enabled") == "true" {
 		return
 	}
-	if _, literal := tfcode.Syntax(attr.Expr).(*hclsyntax.ObjectConsExpr); literal {
-		attr.Expr = withoutItems(attr.Expr, tags)
+	if _, literal := tfsource.Syntax(attr.Expr()).(*hclsyntax.ObjectConsExpr); literal {
+		attr.SetExpr(withoutItems(attr.Expr(), tags))
 	} else {
-		attr.Expr = c.module.unlessNull(attr.Expr, func(profile string) string { return "merge(" + profile + ", { " + tags + " = null })" })
+		attr.SetExpr(c.module.unlessNull(attr.Expr(), func(profile string) string { return "merge(" + profile + ", { " + tags + " = null })" }))
 	}
 	attr.Comment("The old release did not use " + tags + ". Now they would replace the cluster.")
-	m.note(&attr.Position, "%s.%s is taken out: the old release did not use it, and now it would replace the cluster.", name, tags)
+	m.note(attr, "%s.%s is taken out: the old release did not use it, and now it would replace the cluster.", name, tags)
 }
 
 func runsCilium(k *cluster) bool {
@@ -88,7 +88,7 @@ func mergeDataPlane(c *call) {
 	const old, current = "network_data_plane", "ebpf_data_plane"
 	if c.attr(current) == nil {
 		for _, attr := range c.all(old) {
-			attr.Name = current
+			attr.Rename(current)
 		}
 	} else if c.has(old) {
 		c.set(current, choose(c.module.isNull(c.expr(old)), c.expr(current), c.expr(old)), "")
@@ -120,6 +120,6 @@ func (m *Migration) pinDualStack(c *call, singular string) {
 		if len(k.list(path)) < 2 {
 			return "null"
 		}
-		return tfcode.QuoteList(k.list(path))
+		return tfsource.QuoteList(k.list(path))
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
@@ -35,7 +35,7 @@ func (m *Migration) reportCallsOutOfReach() error {
 			return fs.SkipDir
 		case entry.IsDir() && path != m.stack.root.dir && (strings.HasPrefix(entry.Name(), ".") || isThisModule(path)):
 			return fs.SkipDir
-		case entry.Type().IsRegular() && m.stack.files[path] == nil && (configName.MatchString(entry.Name()) || filepath.Ext(path) == ".hcl"):
+		case entry.Type().IsRegular() && m.stack.files[path] == nil && (tfsource.IsConfig(entry.Name()) || filepath.Ext(path) == ".hcl"):
 			m.reportOtherFile(path)
 		}
 		return nil
@@ -44,7 +44,7 @@ func (m *Migration) reportCallsOutOfReach() error {
 
 func (m *Migration) reportOtherFile(path string) {
 	// What is unreadable or too large is not ours to judge.
-	text, _ := userfile.Read(path, tfcode.MaxSize)
+	text, _ := userfile.Read(path, tfsource.MaxSize)
 	name := m.stack.name(path)
 	for _, match := range sourceLine.FindAllSubmatchIndex(text, -1) {
 		source := string(text[match[2]:match[3]])
@@ -89,7 +89,7 @@ func (s *stack) excludesAzurerm4(dir string) bool {
 	}
 	// A stack of its own keeps these files from being edited.
 	downloaded := &module{dir: dir}
-	if err := (&stack{root: downloaded, files: map[string]*tfcode.File{}}).loadFiles(downloaded); err != nil {
+	if err := (&stack{root: downloaded, files: map[string]*tfsource.File{}}).loadFiles(downloaded); err != nil {
 		return false
 	}
 	return slices.ContainsFunc(downloaded.requirements(), func(required requirement) bool {

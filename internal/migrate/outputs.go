@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 const (
@@ -39,8 +39,8 @@ var (
 // migrateOutputs rewrites references to the outputs that changed.
 func (m *Migration) migrateOutputs() {
 	for _, mod := range m.stack.modules {
-		mod.eachAttr(func(top *tfcode.Block, attr *tfcode.Attr) {
-			if oldOutputs.MatchString(attr.Expr) {
+		mod.eachAttr(func(top *tfsource.Node, attr *tfsource.Node) {
+			if oldOutputs.MatchString(attr.Expr()) {
 				m.rewriteReferences(mod, top, attr)
 			}
 		})
@@ -48,30 +48,30 @@ func (m *Migration) migrateOutputs() {
 	m.markSensitiveOutputs()
 }
 
-func (m *Migration) rewriteReferences(mod *module, top *tfcode.Block, attr *tfcode.Attr) {
-	var edits []tfcode.Edit
-	for _, chain := range chains(attr.Expr) {
+func (m *Migration) rewriteReferences(mod *module, top *tfsource.Node, attr *tfsource.Node) {
+	var edits []tfsource.Edit
+	for _, chain := range chains(attr.Expr()) {
 		step, ok := chain.find(oldOutputs)
-		if !ok || !m.holdsCall(mod, top, attr.Expr, attr.Expr[chain.start:step]) {
+		if !ok || !m.holdsCall(mod, top, attr.Expr(), attr.Expr()[chain.start:step]) {
 			continue
 		}
-		if edit, ok := rewriteOutput(attr.Expr, chain, step); ok {
+		if edit, ok := rewriteOutput(attr.Expr(), chain, step); ok {
 			edits = append(edits, edit...)
 		} else {
-			m.todo(&attr.Position, "The output %s is gone, and this use of it has no direct translation. Read cluster_identity, or the add-on's own output, such as oms_agent.", oldOutputs.FindString(attr.Expr[step:]))
+			m.todo(attr, "The output %s is gone, and this use of it has no direct translation. Read cluster_identity, or the add-on's own output, such as oms_agent.", oldOutputs.FindString(attr.Expr()[step:]))
 		}
 	}
-	attr.Expr = tfcode.Splice(attr.Expr, edits)
+	attr.SetExpr(tfsource.Splice(attr.Expr(), edits))
 }
 
-func rewriteOutput(expr string, within chain, step int) ([]tfcode.Edit, bool) {
+func rewriteOutput(expr string, within chain, step int) ([]tfsource.Edit, bool) {
 	before, rest := expr[within.start:step], expr[step:within.end]
 	// After the old splat operator, an index applies to the whole list.
 	if strings.Contains(before, ".*") {
 		return nil, false
 	}
 	if match := routingEnabled.FindString(rest); match != "" {
-		return []tfcode.Edit{
+		return []tfsource.Edit{
 			{Start: within.start, End: within.start, Text: "("},
 			{Start: step, End: step + len(match), Text: `.http_application_routing_zone_name != "")`},
 		}, !strings.Contains(before, "[*]")
@@ -82,11 +82,11 @@ func rewriteOutput(expr string, within chain, step int) ([]tfcode.Edit, bool) {
 			continue
 		}
 		to := rule.pattern.ReplaceAllString(match, rule.to)
-		edits := []tfcode.Edit{{Start: step, End: step + len(match), Text: to}}
+		edits := []tfsource.Edit{{Start: step, End: step + len(match), Text: to}}
 		switch {
 		case strings.HasSuffix(to, "identity_ids"):
 			edits[0].Text += ")"
-			return append(edits, tfcode.Edit{Start: within.start, End: within.start, Text: "one("}), !strings.Contains(before, "[*]")
+			return append(edits, tfsource.Edit{Start: within.start, End: within.start, Text: "one("}), !strings.Contains(before, "[*]")
 		case strings.HasSuffix(rule.to, "[*]") && match != rest:
 			// A computed index would now apply to each item.
 			return nil, false
@@ -101,7 +101,7 @@ var credentialOutput = regexp.MustCompile(`^(admin_)?(host|username|password|cli
 // markSensitiveOutputs covers the credentials that releases 4 and 5 gave out unmarked. Terraform
 // refuses a root output that passes one on without saying so.
 func (m *Migration) markSensitiveOutputs() {
-	for _, block := range tfcode.OfType(m.stack.root.blocks(), "output") {
+	for _, block := range tfsource.OfType(m.stack.root.blocks(), "output") {
 		output := merged{block}
 		value := output.expr("value")
 		if output.expr("sensitive") == "true" || strings.HasPrefix(value, "nonsensitive(") {
@@ -110,7 +110,7 @@ func (m *Migration) markSensitiveOutputs() {
 		inLoop := slices.ContainsFunc(chains(value), func(c chain) bool { _, ok := c.find(credentialOutput); return ok })
 		if m.reads(m.stack.root, value, func(c *call, name string) bool {
 			return c.release.mayBe(4, 5) && (credentialOutput.MatchString(name) || name == "" && inLoop)
-		}, map[*tfcode.Attr]bool{}) {
+		}, map[*tfsource.Node]bool{}) {
 			output.set("sensitive", "true", "")
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 const askForState = "Run migrate on the old code with --state, or"
@@ -67,7 +67,7 @@ var resourceGroupName = regexp.MustCompile(`^((?:data\.)?azurerm_resource_group\
 func (m *Migration) pinLocation(c *call) {
 	const name = "location"
 	for _, k := range c.clusters {
-		if given := textOf(tfcode.Constant(c.expr(name))); given != "" && regionName(given) != regionName(k.Text(name)) {
+		if given := textOf(tfsource.Constant(c.expr(name))); given != "" && regionName(given) != regionName(k.Text(name)) {
 			m.todo(c.atAttr(name), "location is %q, but %s is in %q, and a cluster cannot move. Set it to that.", given, k.address, k.Text(name))
 		}
 	}
@@ -76,7 +76,7 @@ func (m *Migration) pinLocation(c *call) {
 	}
 	location := m.groupLocation(c)
 	if c.has(name) {
-		location = "coalesce(" + tfcode.Argument(c.expr(name)) + ", " + location + ")"
+		location = "coalesce(" + tfsource.Argument(c.expr(name)) + ", " + location + ")"
 	}
 	c.set(name, location, "The old release took the location from the resource group.")
 }
@@ -111,7 +111,7 @@ func (m *Migration) groupLocation(c *call) string {
 	}
 	fmt.Fprintf(&code, "name = %s\n", group)
 	if waits := c.attr("depends_on"); waits != nil && !waits.File.IsJSON() {
-		fmt.Fprintf(&code, "\ndepends_on = %s\n", waits.Expr)
+		fmt.Fprintf(&code, "\ndepends_on = %s\n", waits.Expr())
 	}
 	m.stack.generate(c.module, code.String()+"}\n")
 	return lookup + ".location"

@@ -5,12 +5,12 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 // poolLiteral is an object in the code that makes up a pool, or a part of one through merge.
 type poolLiteral struct {
-	attr   *tfcode.Attr
+	attr   *tfsource.Node
 	object *hclsyntax.ObjectConsExpr
 	// keys are the pools that it serves; "" stands for computed keys.
 	keys []string
@@ -18,28 +18,28 @@ type poolLiteral struct {
 
 // editPools edits every pool where it is written. It edits nothing, and returns false, unless all
 // are in sight: half of a merge under new names would no longer override the other half.
-func (c *call) editPools(edit func(poolLiteral) []tfcode.Edit) bool {
+func (c *call) editPools(edit func(poolLiteral) []tfsource.Edit) bool {
 	finder := poolFinder{module: c.module, seen: map[reference]*poolLiteral{}, followed: map[string]map[reference]bool{}}
 	for _, attr := range c.all(poolsInput) {
-		if !finder.find(attr, tfcode.Syntax(attr.Expr), nil) {
+		if !finder.find(attr, tfsource.Syntax(attr.Expr()), nil) {
 			return false
 		}
 	}
 	if !finder.ownsLocals() {
 		return false
 	}
-	edits := map[*tfcode.Attr][]tfcode.Edit{}
+	edits := map[*tfsource.Node][]tfsource.Edit{}
 	for _, pool := range finder.pools {
 		edits[pool.attr] = append(edits[pool.attr], edit(*pool)...)
 	}
 	for attr, list := range edits {
-		attr.Expr = tfcode.Splice(attr.Expr, list)
+		attr.SetExpr(tfsource.Splice(attr.Expr(), list))
 	}
 	return true
 }
 
 type reference struct {
-	attr   *tfcode.Attr
+	attr   *tfsource.Node
 	offset int
 }
 
@@ -53,7 +53,7 @@ type poolFinder struct {
 }
 
 // find looks for pools in a map of pools, or with a key in the one pool of that key.
-func (f *poolFinder) find(attr *tfcode.Attr, syntax hclsyntax.Expression, key *string) bool {
+func (f *poolFinder) find(attr *tfsource.Node, syntax hclsyntax.Expression, key *string) bool {
 	all := func(parts ...hclsyntax.Expression) bool {
 		return !slices.ContainsFunc(parts, func(part hclsyntax.Expression) bool { return !f.find(attr, part, key) })
 	}
@@ -75,13 +75,13 @@ func (f *poolFinder) find(attr *tfcode.Attr, syntax hclsyntax.Expression, key *s
 			return f.add(attr, syntax, *key)
 		}
 		return !slices.ContainsFunc(syntax.Items, func(item hclsyntax.ObjectConsItem) bool {
-			return !f.find(attr, item.ValueExpr, new(tfcode.KeyOf(item)))
+			return !f.find(attr, item.ValueExpr, new(tfsource.KeyOf(item)))
 		})
 	}
 	return false
 }
 
-func (f *poolFinder) add(attr *tfcode.Attr, object *hclsyntax.ObjectConsExpr, key string) bool {
+func (f *poolFinder) add(attr *tfsource.Node, object *hclsyntax.ObjectConsExpr, key string) bool {
 	if itemOf(object, "") != nil {
 		return false
 	}
@@ -94,7 +94,7 @@ func (f *poolFinder) add(attr *tfcode.Attr, object *hclsyntax.ObjectConsExpr, ke
 	return true
 }
 
-func (f *poolFinder) follow(attr *tfcode.Attr, syntax *hclsyntax.ScopeTraversalExpr, key *string) bool {
+func (f *poolFinder) follow(attr *tfsource.Node, syntax *hclsyntax.ScopeTraversalExpr, key *string) bool {
 	if len(syntax.Traversal) != 2 || syntax.Traversal.RootName() != "local" {
 		return false
 	}
@@ -109,15 +109,15 @@ func (f *poolFinder) follow(attr *tfcode.Attr, syntax *hclsyntax.ScopeTraversalE
 	f.followed[name][reference{attr, syntax.Range().Start.Byte}] = true
 	f.active = append(f.active, name)
 	defer func() { f.active = f.active[:len(f.active)-1] }()
-	return f.find(local, tfcode.Syntax(local.Expr), key)
+	return f.find(local, tfsource.Syntax(local.Expr()), key)
 }
 
 // ownsLocals reports whether nothing but these pools reads the locals that they come from.
 func (f *poolFinder) ownsLocals() bool {
 	owns := true
 	if len(f.followed) > 0 {
-		f.module.eachAttr(func(_ *tfcode.Block, attr *tfcode.Attr) {
-			for _, traversal := range references(attr.Expr, "local") {
+		f.module.eachAttr(func(_ *tfsource.Node, attr *tfsource.Node) {
+			for _, traversal := range references(attr.Expr(), "local") {
 				followed, ours := f.followed[stepName(traversal[1])]
 				owns = owns && (!ours || followed[reference{attr, traversal.SourceRange().Start.Byte}])
 			}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
@@ -17,11 +17,11 @@ func (m *Migration) migratePools(c *call) {
 	if !c.has(poolsInput) {
 		return
 	}
-	renamed := c.editPools(func(pool poolLiteral) (edits []tfcode.Edit) {
+	renamed := c.editPools(func(pool poolLiteral) (edits []tfsource.Edit) {
 		for _, rule := range poolRenames {
 			if item := itemOf(pool.object, rule.from); item != nil && itemOf(pool.object, rule.to) == nil {
-				value := rule.reshape(c.module, tfcode.Slice(pool.attr.Expr, item.ValueExpr))
-				edits = append(edits, itemRename(pool.attr.Expr, item, rule.to), tfcode.Replace(item.ValueExpr.Range(), value))
+				value := rule.reshape(c.module, tfsource.Slice(pool.attr.Expr(), item.ValueExpr))
+				edits = append(edits, itemRename(pool.attr.Expr(), item, rule.to), tfsource.Replace(item.ValueExpr.Range(), value))
 			}
 		}
 		return edits
@@ -63,13 +63,13 @@ func (m *Migration) applyPoolOverlay(c *call) {
 	attr := c.attr(poolsInput)
 	line := "\n" + attr.Indent()
 	overlay := func(pools string) string {
-		return "{" + line + "  for key, pool in " + tfcode.Operand(pools) + " : key => merge(pool, {" +
+		return "{" + line + "  for key, pool in " + tfsource.Operand(pools) + " : key => merge(pool, {" +
 			line + "    " + strings.Join(c.poolOverlay, line+"    ") + line + "  })" + line + "}"
 	}
 	if m.mayBeNull(c, poolsInput) {
-		attr.Expr = c.module.unlessNull(attr.Expr, overlay)
+		attr.SetExpr(c.module.unlessNull(attr.Expr(), overlay))
 	} else {
-		attr.Expr = overlay(attr.Expr)
+		attr.SetExpr(overlay(attr.Expr()))
 	}
 }
 
@@ -103,15 +103,15 @@ func (m *Migration) silenceGPUInstance(c *call) {
 		return
 	}
 	certain, found := len(c.clusters) > 0 || c.release.within(8, 10), false
-	c.editPools(func(pool poolLiteral) []tfcode.Edit {
+	c.editPools(func(pool poolLiteral) []tfsource.Edit {
 		item, strategy := itemOf(pool.object, name), itemOf(pool.object, "create_before_destroy")
-		if item == nil || strategy == nil || tfcode.Slice(pool.attr.Expr, strategy.ValueExpr) != "false" {
+		if item == nil || strategy == nil || tfsource.Slice(pool.attr.Expr(), strategy.ValueExpr) != "false" {
 			return nil
 		}
 		if found = true; !certain {
 			return nil
 		}
-		return []tfcode.Edit{itemRemoval(pool.attr.Expr, item)}
+		return []tfsource.Edit{itemRemoval(pool.attr.Expr(), item)}
 	})
 	m.forgetValues(c)
 	remains := m.likelyInPools(c, func(pool cty.Value) bool {

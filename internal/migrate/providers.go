@@ -7,7 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 // need is the range of versions that this module requires, and the constraint written in the
@@ -26,7 +26,7 @@ var (
 // requirement is a version constraint on a provider.
 type requirement struct {
 	provider, constraint string
-	attr                 *tfcode.Attr
+	attr                 *tfsource.Node
 	// value is the constraint's place in the attribute's expression.
 	value hclsyntax.Expression
 }
@@ -34,20 +34,20 @@ type requirement struct {
 // requirements reads required_providers in both its forms, and version in a provider block.
 func (mod *module) requirements() []requirement {
 	var found []requirement
-	add := func(provider string, attr *tfcode.Attr, value hclsyntax.Expression) {
-		if constraint := textOf(tfcode.Constant(tfcode.Slice(attr.Expr, value))); constraint != "" {
+	add := func(provider string, attr *tfsource.Node, value hclsyntax.Expression) {
+		if constraint := textOf(tfsource.Constant(tfsource.Slice(attr.Expr(), value))); constraint != "" {
 			found = append(found, requirement{provider, constraint, attr, value})
 		}
 	}
 	for _, block := range mod.blocks() {
-		if attr := block.Attr("version"); block.Type == "provider" && len(block.Labels) == 1 && attr != nil {
-			add(block.Labels[0], attr, tfcode.Syntax(attr.Expr))
+		if attr := block.Attr("version"); block.Name == "provider" && len(block.Labels) == 1 && attr != nil {
+			add(block.Labels[0], attr, tfsource.Syntax(attr.Expr()))
 		}
-		for _, required := range tfcode.OfType(block.Blocks, "required_providers") {
+		for _, required := range tfsource.OfType(block.Nested(), "required_providers") {
 			for _, attr := range required.Attrs() {
-				object, ok := tfcode.Syntax(attr.Expr).(*hclsyntax.ObjectConsExpr)
+				object, ok := tfsource.Syntax(attr.Expr()).(*hclsyntax.ObjectConsExpr)
 				if !ok {
-					add(attr.Name, attr, tfcode.Syntax(attr.Expr))
+					add(attr.Name, attr, tfsource.Syntax(attr.Expr()))
 				} else if item := itemOf(object, "version"); item != nil {
 					add(providerType(attr, object), attr, item.ValueExpr)
 				}
@@ -58,9 +58,9 @@ func (mod *module) requirements() []requirement {
 }
 
 // providerType sees through a local name such as azure = { source = "hashicorp/azurerm" }.
-func providerType(attr *tfcode.Attr, object *hclsyntax.ObjectConsExpr) string {
+func providerType(attr *tfsource.Node, object *hclsyntax.ObjectConsExpr) string {
 	if item := itemOf(object, "source"); item != nil {
-		source := textOf(tfcode.Constant(tfcode.Slice(attr.Expr, item.ValueExpr)))
+		source := textOf(tfsource.Constant(tfsource.Slice(attr.Expr(), item.ValueExpr)))
 		return strings.ToLower(source[strings.LastIndex(source, "/")+1:])
 	}
 	return attr.Name
@@ -71,15 +71,15 @@ func (n need) metBy(constraint string) bool { return allowsSome(constraint, n.lo
 func (m *Migration) migrateRequirements(mod *module) {
 	for _, required := range mod.requirements() {
 		if need, ok := providerNeeds[required.provider]; ok && !need.metBy(required.constraint) {
-			edit := tfcode.Replace(required.value.Range(), tfcode.Quote(need.constraint))
-			required.attr.Expr = tfcode.Splice(required.attr.Expr, []tfcode.Edit{edit})
+			edit := tfsource.Replace(required.value.Range(), tfsource.Quote(need.constraint))
+			required.attr.SetExpr(tfsource.Splice(required.attr.Expr(), []tfsource.Edit{edit}))
 		}
 	}
-	for _, settings := range tfcode.OfType(mod.blocks(), "terraform") {
+	for _, settings := range tfsource.OfType(mod.blocks(), "terraform") {
 		if constraint := (merged{settings}).text("required_version"); constraint != "" && !engineNeed.metBy(constraint) {
 			attr := settings.Attr("required_version")
-			attr.Expr = tfcode.Quote(engineNeed.constraint)
-			m.note(&attr.Position, "The module needs Terraform 1.9 or OpenTofu 1.11. Upgrade the engine wherever this stack runs.")
+			attr.SetExpr(tfsource.Quote(engineNeed.constraint))
+			m.note(attr, "The module needs Terraform 1.9 or OpenTofu 1.11. Upgrade the engine wherever this stack runs.")
 		}
 	}
 }
@@ -88,32 +88,33 @@ func (m *Migration) migrateRequirements(mod *module) {
 var goneProviderArguments = []string{"skip_credentials_validation", "use_msal"}
 
 func (m *Migration) migrateProviders(mod *module) {
-	for _, block := range tfcode.OfType(mod.blocks(), "provider") {
+	for _, block := range tfsource.OfType(mod.blocks(), "provider") {
 		if !slices.Equal(block.Labels, []string{"azurerm"}) {
 			continue
 		}
 		provider := merged{block}
 		provider.remove(goneProviderArguments...)
-		for _, features := range tfcode.OfType(block.Blocks, "features") {
-			for _, network := range tfcode.OfType(features.Blocks, "network") {
+		for _, features := range tfsource.OfType(block.Nested(), "features") {
+			for _, network := range tfsource.OfType(features.Nested(), "network") {
 				network.Remove()
 			}
 		}
 		if skip := block.Attr("skip_provider_registration"); skip != nil {
-			if isEmpty(tfcode.Constant(skip.Expr)) || provider.has("resource_provider_registrations") {
+			if isEmpty(tfsource.Constant(skip.Expr())) || provider.has("resource_provider_registrations") {
 				skip.Remove()
 			} else {
-				skip.Name, skip.Expr = "resource_provider_registrations", choose(skip.Expr, `"none"`, `"legacy"`)
+				skip.Rename("resource_provider_registrations")
+				skip.SetExpr(choose(skip.Expr(), `"none"`, `"legacy"`))
 			}
 		}
 		if attr := block.Attr("metadata_url"); attr != nil {
-			m.todo(&attr.Position, "azurerm 4 has no metadata_url. Set metadata_host to the host name alone.")
+			m.todo(attr, "azurerm 4 has no metadata_url. Set metadata_host to the host name alone.")
 		}
 		if strings.HasPrefix(strings.ToLower(provider.text("environment")), "german") {
 			m.todo(provider.atAttr("environment"), "azurerm 4 has no German cloud, which closed. Delete environment.")
 		}
 		// The id is not written into the block, where it would overrule every other environment's.
-		if !provider.has("subscription_id") && len(block.Blocks) > 0 && slices.ContainsFunc(m.stack.retired, (*call).leavesOldAzurerm) {
+		if !provider.has("subscription_id") && len(block.Nested()) > 0 && slices.ContainsFunc(m.stack.retired, (*call).leavesOldAzurerm) {
 			m.note(provider.at(), "Give azurerm 4 the subscription, in subscription_id or ARM_SUBSCRIPTION_ID%s. Without one it fails, or takes the Azure CLI's default.", m.subscriptionHint())
 		}
 	}

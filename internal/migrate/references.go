@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 // chain is a value with all the attribute accesses, indexes and splats that follow it.
@@ -31,7 +31,7 @@ func chains(expr string) []chain {
 	var found []chain
 	inner := map[hclsyntax.Node]bool{}
 	// Parents come before their children.
-	_ = hclsyntax.VisitAll(tfcode.Syntax(expr), func(node hclsyntax.Node) hcl.Diagnostics {
+	_ = hclsyntax.VisitAll(tfsource.Syntax(expr), func(node hclsyntax.Node) hcl.Diagnostics {
 		// A ChildScope holds a map, so it cannot be a key.
 		if _, isScope := node.(hclsyntax.ChildScope); isScope || inner[node] {
 			return nil
@@ -65,17 +65,17 @@ func (c *chain) collect(node hclsyntax.Node, inner map[hclsyntax.Node]bool) {
 
 // holdsCall reports whether the part of an expression before an output's name can be an instance
 // of the retired module: named outright, or reached through a loop, a local or another output.
-func (m *Migration) holdsCall(mod *module, top *tfcode.Block, whole, part string) bool {
+func (m *Migration) holdsCall(mod *module, top *tfsource.Node, whole, part string) bool {
 	root, _, _ := strings.Cut(part, ".")
 	switch root, _, _ = strings.Cut(root, "["); {
 	case root == "var" || root == "data" || strings.HasPrefix(root, "azurerm_"):
 		return false
 	case root == "module" || root == "local" || strings.Contains(root, "("):
-		return m.reads(mod, part, isWholeCall, map[*tfcode.Attr]bool{})
+		return m.reads(mod, part, isWholeCall, map[*tfsource.Node]bool{})
 	}
-	loops := m.reads(mod, whole, isWholeCall, map[*tfcode.Attr]bool{})
-	top.Walk(func(block *tfcode.Block) {
-		loops = loops || m.reads(mod, merged{block}.expr("for_each"), isWholeCall, map[*tfcode.Attr]bool{})
+	loops := m.reads(mod, whole, isWholeCall, map[*tfsource.Node]bool{})
+	top.Walk(func(block *tfsource.Node) {
+		loops = loops || m.reads(mod, merged{block}.expr("for_each"), isWholeCall, map[*tfsource.Node]bool{})
 	})
 	return loops
 }
@@ -84,13 +84,13 @@ func isWholeCall(_ *call, output string) bool { return output == "" }
 
 // reads reports whether an expression reads a retired call in a way that passes the test, itself
 // or through locals and the outputs of local modules. The output is "" for the call as a whole.
-func (m *Migration) reads(mod *module, expr string, test func(c *call, output string) bool, seen map[*tfcode.Attr]bool) bool {
-	through := func(mod *module, attr *tfcode.Attr) bool {
+func (m *Migration) reads(mod *module, expr string, test func(c *call, output string) bool, seen map[*tfsource.Node]bool) bool {
+	through := func(mod *module, attr *tfsource.Node) bool {
 		if attr == nil || seen[attr] {
 			return false
 		}
 		seen[attr] = true
-		return m.reads(mod, attr.Expr, test, seen)
+		return m.reads(mod, attr.Expr(), test, seen)
 	}
 	for _, chain := range chains(expr) {
 		if len(chain.steps) < 2 {
@@ -111,7 +111,7 @@ func (m *Migration) reads(mod *module, expr string, test func(c *call, output st
 		if c.origin != nil && test(c, output) {
 			return true
 		}
-		if c.child != nil && slices.ContainsFunc(tfcode.OfType(c.child.blocks(), "output"), func(block *tfcode.Block) bool {
+		if c.child != nil && slices.ContainsFunc(tfsource.OfType(c.child.blocks(), "output"), func(block *tfsource.Node) bool {
 			return (output == "" || slices.Contains(block.Labels, output)) && through(c.child, block.Attr("value"))
 		}) {
 			return true

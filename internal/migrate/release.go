@@ -12,7 +12,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
@@ -200,7 +200,7 @@ type installedModule struct{ Key, Source, Version, Dir string }
 // installedModules returns nothing if the list is missing or damaged, since it is only a clue.
 func (s *stack) installedModules() []installedModule {
 	var manifest struct{ Modules []installedModule }
-	if content, err := userfile.Read(filepath.Join(s.dataDir(), "modules", "modules.json"), tfcode.MaxSize); err == nil {
+	if content, err := userfile.Read(filepath.Join(s.dataDir(), "modules", "modules.json"), tfsource.MaxSize); err == nil {
 		_ = json.Unmarshal(content, &manifest)
 	}
 	return manifest.Modules

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -47,14 +47,14 @@ type Finding struct {
 // Report describes the migration.
 func (m *Migration) Report() Report {
 	report := Report{Written: m.written, Calls: []Call{}, Files: []FileDiff{}, Todo: []Finding{}, Notes: []Finding{}}
-	lineMaps := map[*tfcode.File]func(int) int{}
+	lineMaps := map[*tfsource.File]func(int) int{}
 	for _, change := range m.changes {
 		report.Files = append(report.Files, FileDiff{change.file.Name, change.diff()})
 		if m.written {
 			lineMaps[change.file] = change.file.LineMap()
 		}
 	}
-	current := func(file *tfcode.File, line int) int {
+	current := func(file *tfsource.File, line int) int {
 		if lineMap := lineMaps[file]; lineMap != nil {
 			return lineMap(line)
 		}

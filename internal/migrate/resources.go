@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 const upgradeGuides = "azurerm's 3.0 and 4.0 upgrade guides"
@@ -57,19 +57,19 @@ func (m *Migration) migrateResources(mod *module) {
 			continue
 		}
 		kind := block.Labels[0]
-		if block.Type == "data" {
+		if block.Name == "data" {
 			kind = "data." + kind
 		}
 		switch lost, affected := lostInAzurerm4()[kind]; {
 		case affected && len(lost) == 0:
-			m.todo(&block.Position, "azurerm 4 has no %s. Move it to its successor, named in %s, before you upgrade the provider.", kind, upgradeGuides)
+			m.todo(block, "azurerm 4 has no %s. Move it to its successor, named in %s, before you upgrade the provider.", kind, upgradeGuides)
 		case affected:
 			m.migrateArguments(mod, kind, "", block)
 		}
 	}
 }
 
-func (m *Migration) migrateArguments(mod *module, kind, prefix string, block *tfcode.Block) {
+func (m *Migration) migrateArguments(mod *module, kind, prefix string, block *tfsource.Node) {
 	lost := lostInAzurerm4()[kind]
 	for _, attr := range block.Attrs() {
 		current, isLost := lost[prefix+attr.Name]
@@ -82,20 +82,21 @@ func (m *Migration) migrateArguments(mod *module, kind, prefix string, block *tf
 		}
 		switch {
 		case rule.to == "":
-			m.todo(&attr.Position, "In azurerm 4, %s has no %s. Rewrite it as %s say.", kind, prefix+attr.Name, upgradeGuides)
+			m.todo(attr, "In azurerm 4, %s has no %s. Rewrite it as %s say.", kind, prefix+attr.Name, upgradeGuides)
 		case block.Attr(rule.to) != nil || mod.readsAttribute(block, attr.Name):
-			m.todo(&attr.Position, "In azurerm 4, %s of %s gave way to %s. Change it here and wherever it is read.", prefix+attr.Name, kind, rule.to)
+			m.todo(attr, "In azurerm 4, %s of %s gave way to %s. Change it here and wherever it is read.", prefix+attr.Name, kind, rule.to)
 		default:
-			attr.Name, attr.Expr = rule.to, rule.reshape(mod, attr.Expr)
+			attr.Rename(rule.to)
+			attr.SetExpr(rule.reshape(mod, attr.Expr()))
 		}
 	}
-	for _, nested := range block.Blocks {
-		name, bodies := nested.Type, []*tfcode.Block{nested}
+	for _, nested := range block.Nested() {
+		name, bodies := nested.Name, []*tfsource.Node{nested}
 		if name == "dynamic" && len(nested.Labels) == 1 {
-			name, bodies = nested.Labels[0], tfcode.OfType(nested.Blocks, "content")
+			name, bodies = nested.Labels[0], tfsource.OfType(nested.Nested(), "content")
 		}
 		if _, isLost := lost[prefix+name]; isLost {
-			m.todo(&nested.Position, "In azurerm 4, %s has no %s block. Rewrite it as %s say.", kind, prefix+name, upgradeGuides)
+			m.todo(nested, "In azurerm 4, %s has no %s block. Rewrite it as %s say.", kind, prefix+name, upgradeGuides)
 			continue
 		}
 		for _, body := range bodies {
@@ -106,13 +107,13 @@ func (m *Migration) migrateArguments(mod *module, kind, prefix string, block *tf
 
 // readsAttribute finds a use of the old name that renaming the argument would leave behind: in the
 // resource's ignore_changes, or in a reference to the resource.
-func (mod *module) readsAttribute(resource *tfcode.Block, name string) bool {
+func (mod *module) readsAttribute(resource *tfsource.Node, name string) bool {
 	reads := false
-	mod.eachAttr(func(top *tfcode.Block, attr *tfcode.Attr) {
-		if !strings.Contains(attr.Expr, name) {
+	mod.eachAttr(func(top *tfsource.Node, attr *tfsource.Node) {
+		if !strings.Contains(attr.Expr(), name) {
 			return
 		}
-		reads = reads || top == resource && attr.Name == "ignore_changes" || slices.ContainsFunc(chains(attr.Expr), func(c chain) bool {
+		reads = reads || top == resource && attr.Name == "ignore_changes" || slices.ContainsFunc(chains(attr.Expr()), func(c chain) bool {
 			return len(resource.Labels) == 2 && stepName(c.steps[0]) == resource.Labels[0] && stepName(c.steps[len(c.steps)-1]) == name
 		})
 	})

@@ -14,7 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
@@ -89,7 +89,7 @@ func (s *scope) input(name string) cty.Value { return s.value(s.call.expr(name))
 func (s *scope) keyText() string { return textOf(s.key) }
 
 func (s *scope) value(expr string) cty.Value {
-	syntax := tfcode.Syntax(expr)
+	syntax := tfsource.Syntax(expr)
 	named := map[string]map[string]cty.Value{}
 	context := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: functions}
 	for _, traversal := range syntax.Variables() {
@@ -121,7 +121,7 @@ func (s *scope) lookup(root, name string) cty.Value {
 	case root == "var":
 		s.known[reference] = s.variable(name)
 	case root == "local" && local != nil:
-		s.known[reference] = s.value(local.Expr)
+		s.known[reference] = s.value(local.Expr())
 	case reference == "each.key" || reference == "count.index":
 		s.known[reference] = s.key
 	case reference == "each.value":
@@ -142,7 +142,7 @@ func (s *scope) variable(name string) cty.Value {
 		return value
 	}
 	if attr := s.call.module.variables[name].attr("default"); attr != nil {
-		return tfcode.Constant(attr.Expr)
+		return tfsource.Constant(attr.Expr())
 	}
 	return cty.DynamicVal
 }
@@ -151,7 +151,7 @@ func (s *scope) variable(name string) cty.Value {
 func readTfvars(dir string) map[string]cty.Value {
 	values := map[string]cty.Value{}
 	for _, name := range append([]string{"terraform.tfvars", "terraform.tfvars.json"}, autoTfvars(dir)...) {
-		text, err := userfile.Read(filepath.Join(dir, name), tfcode.MaxSize)
+		text, err := userfile.Read(filepath.Join(dir, name), tfsource.MaxSize)
 		if err != nil {
 			continue
 		}

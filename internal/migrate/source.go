@@ -9,7 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 var (
@@ -107,8 +107,8 @@ func (t target) matches(source, dir string) bool {
 
 func (m *Migration) swapSource(c *call) {
 	for _, attr := range c.all("source") {
-		if parseRetiredSource(textOf(tfcode.Constant(attr.Expr))) != nil {
-			attr.Expr = tfcode.Quote(m.target.from(c.module.dir))
+		if parseRetiredSource(textOf(tfsource.Constant(attr.Expr()))) != nil {
+			attr.SetExpr(tfsource.Quote(m.target.from(c.module.dir)))
 		}
 	}
 	c.remove("version")
@@ -116,16 +116,16 @@ func (m *Migration) swapSource(c *call) {
 		m.note(c.atAttr("source"), "Nothing is at %s yet. Put this module there before terraform init.", m.target.from(c.module.dir))
 	}
 	for _, attr := range c.all("providers") {
-		attr.Expr = withoutItems(attr.Expr, "azapi", "null", "local")
+		attr.SetExpr(withoutItems(attr.Expr(), "azapi", "null", "local"))
 	}
 }
 
 // withoutItems deletes the named items from an object expression.
 func withoutItems(expr string, names ...string) string {
 	for _, name := range names {
-		if object, ok := tfcode.Syntax(expr).(*hclsyntax.ObjectConsExpr); ok {
+		if object, ok := tfsource.Syntax(expr).(*hclsyntax.ObjectConsExpr); ok {
 			if item := itemOf(object, name); item != nil {
-				expr = tfcode.Splice(expr, []tfcode.Edit{itemRemoval(expr, item)})
+				expr = tfsource.Splice(expr, []tfsource.Edit{itemRemoval(expr, item)})
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
@@ -23,17 +23,14 @@ const (
 	maxCallPaths = 100_000
 )
 
-var (
-	configName   = regexp.MustCompile(`^[^.].*\.(tf|tofu)(\.json)?$`)
-	overrideName = regexp.MustCompile(`(^|_)override\.(tf|tofu)(\.json)?$`)
-)
+var overrideName = regexp.MustCompile(`(^|_)override\.(tf|tofu)(\.json)?$`)
 
 // stack is a root module and the local modules that it calls.
 type stack struct {
 	root    *module
 	modules []*module
 	// files is keyed by real path, so a file linked into several modules is edited once.
-	files map[string]*tfcode.File
+	files map[string]*tfsource.File
 	// retired calls the retired module, and migrated this one.
 	retired, migrated []*call
 
@@ -46,9 +43,9 @@ type stack struct {
 type module struct {
 	dir string
 	// files has the override files last, in the order in which they apply.
-	files     []*tfcode.File
+	files     []*tfsource.File
 	calls     []*call
-	locals    map[string]*tfcode.Attr
+	locals    map[string]*tfsource.Node
 	variables map[string]merged
 }
 
@@ -57,7 +54,7 @@ func loadStack(root string, to target) (*stack, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &stack{files: map[string]*tfcode.File{}, journal: journal}
+	s := &stack{files: map[string]*tfsource.File{}, journal: journal}
 	if s.root, err = s.loadModule(root, to); err != nil {
 		return nil, err
 	}
@@ -68,7 +65,7 @@ func (s *stack) loadModule(dir string, to target) (*module, error) {
 	if i := slices.IndexFunc(s.modules, func(mod *module) bool { return mod.dir == dir }); i >= 0 {
 		return s.modules[i], nil
 	}
-	mod := &module{dir: dir, locals: map[string]*tfcode.Attr{}, variables: map[string]merged{}}
+	mod := &module{dir: dir, locals: map[string]*tfsource.Node{}, variables: map[string]merged{}}
 	if s.modules = append(s.modules, mod); s.root == nil {
 		s.root = mod
 	}
@@ -103,10 +100,10 @@ func (s *stack) loadFiles(mod *module) error {
 	if err != nil {
 		return err
 	}
-	var overrides []*tfcode.File
+	var overrides []*tfsource.File
 	for _, entry := range entries {
 		path := filepath.Join(mod.dir, entry.Name())
-		if !configName.MatchString(entry.Name()) || isFolder(path) {
+		if !tfsource.IsConfig(entry.Name()) || isFolder(path) {
 			continue
 		}
 		file, err := s.loadFile(path)
@@ -123,7 +120,7 @@ func (s *stack) loadFiles(mod *module) error {
 	return nil
 }
 
-func (s *stack) loadFile(path string) (*tfcode.File, error) {
+func (s *stack) loadFile(path string) (*tfsource.File, error) {
 	resolved, err := realPath(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s is a link to nothing; restore its target or delete it", s.name(path))
@@ -135,7 +132,7 @@ func (s *stack) loadFile(path string) (*tfcode.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := tfcode.Parse(s.name(path), s.journal.original(s.name(resolved), content))
+	file, err := tfsource.Parse(s.name(path), s.journal.original(s.name(resolved), content))
 	if err == nil {
 		s.files[resolved] = file
 	}
@@ -148,8 +145,8 @@ func readBytes(path string) ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file; move it out of the stack", path)
-	case info.Size() > tfcode.MaxSize:
-		return nil, &userfile.TooLargeError{Name: path, Limit: tfcode.MaxSize}
+	case info.Size() > tfsource.MaxSize:
+		return nil, &userfile.TooLargeError{Name: path, Limit: tfsource.MaxSize}
 	}
 	return os.ReadFile(path)
 }
@@ -159,14 +156,14 @@ func (mod *module) index() {
 	calls := map[string]*call{}
 	for _, block := range mod.blocks() {
 		switch {
-		case block.Type == "locals":
+		case block.Name == "locals":
 			for _, attr := range block.Attrs() {
 				mod.locals[attr.Name] = attr
 			}
 		case len(block.Labels) != 1:
-		case block.Type == "variable":
+		case block.Name == "variable":
 			mod.variables[block.Labels[0]] = append(mod.variables[block.Labels[0]], block)
-		case block.Type == "module":
+		case block.Name == "module":
 			c := calls[block.Labels[0]]
 			// Outside an override file, a second block of that name is a .tofu file's twin.
 			if c == nil || !overrideName.MatchString(filepath.Base(block.File.Name)) {
@@ -202,18 +199,18 @@ func (s *stack) tracePaths(mod *module, above []*call) error {
 	return nil
 }
 
-func (mod *module) blocks() []*tfcode.Block {
-	var blocks []*tfcode.Block
+func (mod *module) blocks() []*tfsource.Node {
+	var blocks []*tfsource.Node
 	for _, file := range mod.files {
-		blocks = append(blocks, file.Blocks...)
+		blocks = append(blocks, file.Nested()...)
 	}
 	return blocks
 }
 
 // eachAttr visits every attribute of the module, with the top-level block that holds it.
-func (mod *module) eachAttr(visit func(top *tfcode.Block, attr *tfcode.Attr)) {
+func (mod *module) eachAttr(visit func(top *tfsource.Node, attr *tfsource.Node)) {
 	for _, top := range mod.blocks() {
-		top.Walk(func(block *tfcode.Block) {
+		top.Walk(func(block *tfsource.Node) {
 			for _, attr := range block.Attrs() {
 				visit(top, attr)
 			}
@@ -229,7 +226,7 @@ func (s *stack) generate(mod *module, code string) {
 	}
 	if s.files[path] == nil {
 		// Empty content always parses.
-		s.files[path], _ = tfcode.Parse(s.name(path), nil)
+		s.files[path], _ = tfsource.Parse(s.name(path), nil)
 	}
 	s.files[path].Append(code)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
@@ -75,8 +75,8 @@ func (m *Migration) readOwnState() (err error) {
 	if info, err := os.Stat(path); m.state != nil || err != nil || info.Size() == 0 || isFolder(path+".d") {
 		return nil
 	}
-	for _, settings := range tfcode.OfType(m.stack.root.blocks(), "terraform") {
-		if len(tfcode.OfType(settings.Blocks, "backend"))+len(tfcode.OfType(settings.Blocks, "cloud")) > 0 {
+	for _, settings := range tfsource.OfType(m.stack.root.blocks(), "terraform") {
+		if len(tfsource.OfType(settings.Nested(), "backend"))+len(tfsource.OfType(settings.Nested(), "cloud")) > 0 {
 			return nil
 		}
 	}
@@ -153,6 +153,6 @@ func quoted(path string) func(*cluster) string {
 		if k.Text(path) == "" {
 			return "null"
 		}
-		return tfcode.Quote(k.Text(path))
+		return tfsource.Quote(k.Text(path))
 	}
 }

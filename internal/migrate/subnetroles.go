@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
@@ -16,7 +16,7 @@ const (
 
 // moveSubnetRoles re-keys the role assignments that releases 6 to 9 keyed by subnet id.
 func (m *Migration) moveSubnetRoles(c *call) {
-	if len(c.clusters) == 0 && c.release.mayBe(6, 9) && !isEmpty(tfcode.Constant(c.expr(subnetRolesInput))) {
+	if len(c.clusters) == 0 && c.release.mayBe(6, 9) && !isEmpty(tfsource.Constant(c.expr(subnetRolesInput))) {
 		m.todo(c.atAttr(subnetRolesInput), "The role assignments are keyed by subnet id, and would be destroyed without moved blocks. Run migrate again with --state, which writes them.")
 	}
 	m.moveDeployedSubnetRoles(c)
@@ -35,12 +35,12 @@ func (m *Migration) moveDeployedSubnetRoles(c *call) {
 	}
 	for _, k := range c.clusters {
 		for _, role := range k.oldSubnetRoles() {
-			m.move(role, fmt.Sprintf("%s.%s[%s]", k.address, subnetRoles, tfcode.Quote(k.subnetKey(role))))
+			m.move(role, fmt.Sprintf("%s.%s[%s]", k.address, subnetRoles, tfsource.Quote(k.subnetKey(role))))
 		}
 	}
 	if c.anyCluster(func(k *cluster) bool { return len(k.keysWithoutRole()) > 0 }) {
 		m.pin(c, "network_contributor_skipped_keys", "[]", "These share a subnet with another key, or had no assignment.", func(k *cluster) string {
-			return tfcode.QuoteList(k.keysWithoutRole())
+			return tfsource.QuoteList(k.keysWithoutRole())
 		})
 	}
 }

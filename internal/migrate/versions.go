@@ -8,7 +8,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/tfcode"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 const movedOnReason = "The deployed version had moved past the pinned one, which would now plan a downgrade."
@@ -71,11 +71,11 @@ func (m *Migration) followVersions(c *call) {
 			asked := cmp.Or(c.text(input.name), k.lastApplied(input.name+"_keeper", ""), textOf(k.scope.input(input.name)))
 			pins = append(pins, pinned{cluster: k, asked: asked, actual: k.Text(input.path)})
 			if asked == "" && k.holds(input.path) && !k.scope.input(input.name).IsNull() {
-				m.note(&attr.Position, "%s runs %s. Check that %s is not lower, or the plan is a downgrade.", k.address, k.Text(input.path), input.name)
+				m.note(attr, "%s runs %s. Check that %s is not lower, or the plan is a downgrade.", k.address, k.Text(input.path), input.name)
 			}
 		}
-		raised, ok := c.raise(attr.Expr, pins)
-		if m.reportPins(&attr.Position, input.name, pins, ok); raised != attr.Expr {
+		raised, ok := c.raise(attr.Expr(), pins)
+		if m.reportPins(attr, input.name, pins, ok); raised != attr.Expr() {
 			c.set(input.name, raised, movedOnReason)
 		}
 	}
@@ -93,18 +93,18 @@ func (m *Migration) followPoolVersions(c *call) {
 		}
 	}
 	raisedAll := true
-	inSight := !slices.ContainsFunc(pins, pinned.movedOn) || c.editPools(func(pool poolLiteral) []tfcode.Edit {
+	inSight := !slices.ContainsFunc(pins, pinned.movedOn) || c.editPools(func(pool poolLiteral) []tfsource.Edit {
 		item := itemOf(pool.object, name)
 		if item == nil {
 			return nil
 		}
-		expr := tfcode.Slice(pool.attr.Expr, item.ValueExpr)
-		literal := textOf(tfcode.Constant(expr))
+		expr := tfsource.Slice(pool.attr.Expr(), item.ValueExpr)
+		literal := textOf(tfsource.Constant(expr))
 		raised, ok := c.raise(expr, slices.DeleteFunc(slices.Clone(pins), func(p pinned) bool {
 			return !slices.Contains(pool.keys, "") && !slices.Contains(pool.keys, p.pool) || literal != "" && literal != p.asked
 		}))
 		raisedAll = raisedAll && ok
-		return []tfcode.Edit{tfcode.Replace(item.ValueExpr.Range(), raised)}
+		return []tfsource.Edit{tfsource.Replace(item.ValueExpr.Range(), raised)}
 	})
 	if !inSight {
 		raisedAll = c.raiseInOverlay(pins)
@@ -126,7 +126,7 @@ func (c *call) raise(expr string, pins []pinned) (string, bool) {
 	if !slices.ContainsFunc(pins, pinned.movedOn) {
 		return expr, true
 	}
-	literal := tfcode.Constant(expr).IsKnown()
+	literal := tfsource.Constant(expr).IsKnown()
 	raised, wanted := expr, map[string]string{}
 	for _, p := range pins {
 		switch other, seen := wanted[p.asked]; {
@@ -134,9 +134,9 @@ func (c *call) raise(expr string, pins []pinned) (string, bool) {
 			return c.raiseEach(expr, pins)
 		case seen || !p.movedOn():
 		case literal:
-			raised = tfcode.Quote(p.wanted())
+			raised = tfsource.Quote(p.wanted())
 		default:
-			raised = choose(tfcode.Operand(expr)+" == "+tfcode.Quote(p.asked), tfcode.Quote(p.wanted()), raised)
+			raised = choose(tfsource.Operand(expr)+" == "+tfsource.Quote(p.asked), tfsource.Quote(p.wanted()), raised)
 		}
 		wanted[p.asked] = p.wanted()
 	}
@@ -164,7 +164,7 @@ func (c *call) raiseEach(expr string, pins []pinned) (string, bool) {
 	return raised, true
 }
 
-func (m *Migration) reportPins(at *tfcode.Position, name string, pins []pinned, raised bool) {
+func (m *Migration) reportPins(at *tfsource.Node, name string, pins []pinned, raised bool) {
 	for _, p := range pins {
 		subject := p.cluster.address
 		if p.pool != "" {

@@ -1,12 +1,18 @@
-// Package tfsource reads and edits Terraform configuration files, in native and JSON syntax
-// alike. Edits keep every other line where it was, so the engine's messages about an edited
-// copy still point at the right line of the original.
+// Package tfsource reads and edits HCL files, in native and JSON syntax alike, and keeps every byte
+// that an edit does not concern. A file is a tree of nodes whose values read as native text.
+// Callers change the nodes, and the smallest edits follow from that.
+//
+// The edits have two layouts. File.Render gives code for people to keep. File.Save keeps every line
+// where it was, so the engine's messages about an edited copy point at the right line of the original.
+//
+// hclwrite spells new values and realigns blocks that were formatted before. It does not hold the
+// file, because it would turn tabs into spaces and realign blocks that nobody touched.
 package tfsource
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,20 +25,27 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
-const maxFileSize = 64 << 20
+// MaxSize is the largest file that is read, in bytes.
+const MaxSize = 64 << 20
 
-// File is one configuration file. Its Node is the top-level body.
+const byteOrderMark = "\xef\xbb\xbf"
+
+// File is one file, with the edits made to it so far. Its Node is the top-level body.
 type File struct {
 	*Node
-	path   string
-	source []byte
-	json   bool
-	edits  []edit
-}
+	// Name is what messages call the file. Its extension picks the syntax.
+	Name string
+	// Saved is the content as it was read.
+	Saved []byte
+	// Content is Saved in UTF-8, without a byte order mark. Ranges are offsets into it.
+	Content string
 
-type edit struct {
-	start, end int
-	text       string
+	path       string
+	lineEnd    string
+	lineStarts []int
+	appended   []string
+	// jsonSpelling maps the native text of a JSON value back to the way the file spelled it.
+	jsonSpelling map[string]string
 }
 
 // IsConfig reports whether Terraform or OpenTofu loads a file of this name as configuration.
@@ -58,14 +71,14 @@ func ReadDir(dir, base string) ([]*File, error) {
 		if err != nil {
 			return nil, err
 		}
-		source, err := userfile.Read(path, maxFileSize)
+		text, err := userfile.Read(path, MaxSize)
 		if tooLarge, ok := errors.AsType[*userfile.TooLargeError](err); ok {
 			tooLarge.Name = name
 		}
 		if err != nil {
 			return nil, err
 		}
-		file, err := parse(source, name)
+		file, err := Parse(name, text)
 		if err != nil {
 			return nil, err
 		}
@@ -75,88 +88,65 @@ func ReadDir(dir, base string) ([]*File, error) {
 	return files, nil
 }
 
-func parse(source []byte, name string) (*File, error) {
-	if err := userfile.CheckNesting(name, source); err != nil {
+// Parse reads a file's content, which may have a byte order mark or be in UTF-16.
+func Parse(name string, saved []byte) (*File, error) {
+	text, err := userfile.ReadFrom(bytes.NewReader(saved), name, MaxSize)
+	if err != nil {
 		return nil, err
 	}
-	file := &File{source: source, json: strings.HasSuffix(name, ".json")}
-	file.Node = &Node{file: file}
+	if err := userfile.CheckNesting(name, text); err != nil {
+		return nil, err
+	}
+	file := &File{Name: name, Saved: saved, Content: string(text), lineEnd: "\n", lineStarts: []int{0}, jsonSpelling: map[string]string{}}
+	if 2*strings.Count(file.Content, "\r\n") > strings.Count(file.Content, "\n") {
+		file.lineEnd = "\r\n"
+	}
+	for offset, char := range text {
+		if char == '\n' {
+			file.lineStarts = append(file.lineStarts, offset+1)
+		}
+	}
+	return file, file.parse(text)
+}
+
+func (f *File) parse(text []byte) error {
+	f.Node = f.newNode("", &item{end: len(text)})
 	var diagnostics hcl.Diagnostics
-	if file.json {
-		file.value, diagnostics = hcljson.ParseExpression(source, name)
+	if f.IsJSON() {
+		f.value, diagnostics = hcljson.ParseExpression(text, f.Name)
 	} else {
+		// HCL ends a line only at a line feed, so a first comment would hide all the rest.
+		if len(f.lineStarts) <= 2 && strings.Contains(strings.TrimSpace(f.Content), "\r") {
+			return fmt.Errorf("%s has old Mac line ends (CR alone), which Terraform does not take for line ends; save it with LF or CRLF", f.Name)
+		}
 		var parsed *hcl.File
-		parsed, diagnostics = hclsyntax.ParseConfig(source, name, hcl.InitialPos)
-		file.body, _ = parsed.Body.(*hclsyntax.Body)
+		parsed, diagnostics = hclsyntax.ParseConfig(text, f.Name, hcl.InitialPos)
+		f.body, _ = parsed.Body.(*hclsyntax.Body)
 	}
-	if diagnostics.HasErrors() {
-		return nil, diagnostics
-	}
-	return file, nil
-}
-
-// Edited reports whether Save would write anything.
-func (f *File) Edited() bool { return len(f.edits) > 0 }
-
-// Save writes the edits. A file that is a symbolic link becomes a file of its own, and the
-// link's target stays as it was.
-func (f *File) Save() error {
-	if !f.Edited() {
-		return nil
-	}
-	if err := os.Remove(f.path); err != nil {
-		return err
-	}
-	return os.WriteFile(f.path, f.edited(), 0o600)
-}
-
-func (f *File) replace(span hcl.Range, text string) {
-	f.edits = append(f.edits, edit{span.Start.Byte, span.End.Byte, text})
-}
-
-func (f *File) edited() []byte {
-	// Outer edits come first, and swallow those inside them.
-	slices.SortStableFunc(f.edits, func(a, b edit) int { return cmp.Or(a.start-b.start, b.end-a.end) })
-	var out []byte
-	done := 0
-	for _, e := range f.edits {
-		if e.start < done {
+	for _, diagnostic := range diagnostics {
+		if diagnostic.Severity != hcl.DiagError {
 			continue
 		}
-		out = append(append(out, f.source[done:e.start]...), e.text...)
-		out = append(out, bytes.Repeat([]byte("\n"), bytes.Count(f.source[e.start:e.end], []byte("\n")))...)
-		done = e.end
+		line := 1
+		if diagnostic.Subject != nil {
+			line = diagnostic.Subject.Start.Line
+		}
+		// The detail is left out, because it can quote the file.
+		return fmt.Errorf("%s:%d: %s; correct the syntax, which terraform validate explains", f.Name, line, diagnostic.Summary)
 	}
-	out = append(out, f.source[done:]...)
-	if f.json {
-		blankStrayCommas(out)
-	}
-	return out
+	return nil
 }
 
-// blankStrayCommas mends JSON from which properties or elements were cut.
-func blankStrayCommas(text []byte) {
-	previous := 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case ' ', '\t', '\r', '\n':
-			continue
-		case '"':
-			for i++; i < len(text)-1 && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
-		case ',':
-			if bytes.IndexByte([]byte("{[,"), text[previous]) >= 0 {
-				text[i] = ' '
-				continue
-			}
-		case '}', ']':
-			if text[previous] == ',' {
-				text[previous] = ' '
-			}
-		}
-		previous = i
-	}
+// IsJSON reports whether the file is in JSON syntax, which cannot hold comments.
+func (f *File) IsJSON() bool { return strings.HasSuffix(f.Name, ".json") }
+
+// IsUTF16 reports whether the file was saved in UTF-16, which Terraform cannot read.
+func (f *File) IsUTF16() bool { return f.Content != strings.TrimPrefix(string(f.Saved), byteOrderMark) }
+
+// LineAt returns the line of an offset into Content.
+func (f *File) LineAt(offset int) int {
+	line, _ := slices.BinarySearch(f.lineStarts, offset+1)
+	return line
 }
+
+func (f *File) slice(place hcl.Range) string { return f.Content[place.Start.Byte:place.End.Byte] }

@@ -1,7 +1,6 @@
 package tfsource
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 
@@ -13,21 +12,21 @@ type Reference struct {
 	// Names are the reference's steps without its indexes: module.a[0].b gives module, a, b.
 	Names []string
 
-	file  *File
+	node  *Node
 	start int
 }
 
 // References lists what the node's expressions refer to, at any depth.
 func (n *Node) References() []Reference {
 	var references []Reference
-	if n.body != nil {
+	if n.value == nil {
 		for _, member := range n.Members() {
 			references = append(references, member.References()...)
 		}
 		return references
 	}
 	for _, traversal := range n.value.Variables() {
-		references = append(references, Reference{Names: names(traversal), file: n.file, start: traversal.SourceRange().Start.Byte})
+		references = append(references, Reference{Names: names(traversal), node: n, start: traversal.SourceRange().Start.Byte})
 	}
 	return references
 }
@@ -35,10 +34,10 @@ func (n *Node) References() []Reference {
 // Redirect swaps the start of the reference, which must be spelled as from, for to. It reports
 // false where the file spells it otherwise, as with escapes in a JSON string.
 func (r Reference) Redirect(from, to string) bool {
-	if r.start > len(r.file.source) || !bytes.HasPrefix(r.file.source[r.start:], []byte(from)) {
+	if r.start > r.node.end || !strings.HasPrefix(r.node.File.Content[r.start:], from) {
 		return false
 	}
-	r.file.edits = append(r.file.edits, edit{r.start, r.start + len(from), to})
+	r.node.patches = append(r.node.patches, Edit{r.start, r.start + len(from), to})
 	return true
 }
 
@@ -57,7 +56,7 @@ func (n *Node) Address() []string {
 		return address
 	}
 	// An index that is an expression, as in an import with for_each.
-	return strings.Split(WithoutIndexes(string(n.value.Range().SliceBytes(n.file.source))), ".")
+	return strings.Split(WithoutIndexes(n.File.slice(n.value.Range())), ".")
 }
 
 func addressOf(expression hcl.Expression) []string {

@@ -42,7 +42,7 @@ func sources() map[string]string {
 func TestEditsMeanTheSameInEverySyntax(t *testing.T) {
 	for name, source := range sources() {
 		t.Run(name, func(t *testing.T) {
-			file, err := parse([]byte(source), name)
+			file, err := Parse(name, []byte(source))
 			require.NoError(t, err)
 			resources := file.Blocks("resource", 2)
 			require.Len(t, resources, 2)
@@ -56,20 +56,32 @@ func TestEditsMeanTheSameInEverySyntax(t *testing.T) {
 			resources[0].Member("depends_on").Filter(func(address []string) bool { return address[1] == "kept" })
 			assert.True(t, resources[0].Member("name").References()[0].Redirect("x.gone", "local.y"))
 
-			text := file.edited()
-			assert.Equal(t, strings.Count(source, "\n"), strings.Count(string(text), "\n"), "lines moved")
-			assert.NotContains(t, string(text), "gone")
-			file, err = parse(text, name)
-			require.NoError(t, err, string(text))
+			text, err := file.renderOnSameLines()
+			require.NoError(t, err)
+			assert.Equal(t, strings.Count(source, "\n"), strings.Count(text, "\n"), "lines moved")
+			assert.NotContains(t, text, "gone")
+			file, err = Parse(name, []byte(text))
+			require.NoError(t, err, text)
 			resources = file.Blocks("resource", 2)
 			require.Len(t, resources, 1)
 			assert.Empty(t, resources[0].Blocks("provisioner", 1))
-			assert.Contains(t, string(text), "x.kept[")
+			assert.Contains(t, text, "x.kept[")
 			references := resources[0].Member("name").References()
 			assert.Equal(t, []string{"local", "y", "id"}, references[0].Names)
 			assert.Equal(t, []string{"module", "m", "out"}, references[1].Names)
 		})
 	}
+}
+
+func TestSaveRefusesAnEditThatWouldMoveLines(t *testing.T) {
+	file, err := Parse("a.tf", []byte("locals {\n  a = [\n  ]\n}\n"))
+	require.NoError(t, err)
+	value := file.Nested()[0].Attr("a")
+	value.SetExpr("[1,\n2]")
+	_, err = file.renderOnSameLines()
+	require.NoError(t, err)
+	value.SetExpr("[1,\n2,\n3]")
+	require.EqualError(t, file.Save(), "a.tf:2: an edit would move the lines below it")
 }
 
 func TestIsConfig(t *testing.T) {
@@ -92,7 +104,7 @@ func FuzzRemove(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string, isJSON bool) {
 		name := map[bool]string{false: "a.tf", true: "a.tf.json"}[isJSON]
-		file, err := parse([]byte(source), name)
+		file, err := Parse(name, []byte(source))
 		if err != nil || isJSON && !json.Valid([]byte(source)) {
 			return
 		}
@@ -104,7 +116,9 @@ func FuzzRemove(f *testing.F) {
 				}
 			}
 		}
-		file, err = parse(file.edited(), name)
+		text, err := file.renderOnSameLines()
+		require.NoError(t, err)
+		file, err = Parse(name, []byte(text))
 		require.NoError(t, err)
 		for _, resource := range file.Blocks("resource", 2) {
 			assert.Nil(t, resource.Member("provisioner"))

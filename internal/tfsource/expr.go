@@ -1,4 +1,4 @@
-package tfcode
+package tfsource
 
 import (
 	"cmp"
@@ -20,19 +20,38 @@ type Edit struct {
 // Replace is the edit that puts text in the place of a range.
 func Replace(place hcl.Range, text string) Edit { return Edit{place.Start.Byte, place.End.Byte, text} }
 
-// Splice applies edits to text. Of two that overlap, only the first is made.
-func Splice(text string, edits []Edit) string {
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+// Splice applies edits to text. Of two that overlap, only the first is made, and an outer one
+// counts as the first.
+func Splice(text string, edits []Edit) string { return spliceFrom(text, 0, edits) }
+
+// spliceFrom is Splice for a part of a text that starts at an offset.
+func spliceFrom(text string, offset int, edits []Edit) string {
+	if len(edits) == 0 {
+		return text
+	}
 	var result strings.Builder
+	done := 0
+	for _, edit := range inOrder(edits) {
+		result.WriteString(text[done : edit.Start-offset])
+		result.WriteString(edit.Text)
+		done = edit.End - offset
+	}
+	return result.String() + text[done:]
+}
+
+// inOrder returns the edits that are made. At one offset, insertions come first.
+func inOrder(edits []Edit) []Edit {
+	slices.SortStableFunc(edits, func(a, b Edit) int {
+		return cmp.Or(a.Start-b.Start, min(a.End-a.Start, 1)-min(b.End-b.Start, 1), b.End-a.End)
+	})
+	var made []Edit
 	done := 0
 	for _, edit := range edits {
 		if edit.Start >= done {
-			result.WriteString(text[done:edit.Start])
-			result.WriteString(edit.Text)
-			done = edit.End
+			made, done = append(made, edit), edit.End
 		}
 	}
-	return result.String() + text[done:]
+	return made
 }
 
 // Syntax parses an expression. Its ranges are offsets into the text. What does not parse becomes

@@ -1,4 +1,4 @@
-package tfcode
+package tfsource
 
 import (
 	"encoding/json"
@@ -16,20 +16,21 @@ var (
 )
 
 // nativeText translates a JSON value into the native expression that means the same.
-func (f *File) nativeText(value jsonValue) string {
-	spelling := f.Text[value.start:value.end]
+func (n *Node) nativeText() string {
+	spelling := n.File.slice(n.value.Range())
 	text := spelling
-	parts := make([]string, len(value.children))
-	for i, child := range value.children {
-		parts[i] = f.nativeText(child)
+	var parts []string
+	for _, child := range filter(n.expand(), func(child *Node) bool { return !child.removed }) {
+		if child.isElement() {
+			parts = append(parts, child.Expr())
+		} else {
+			parts = append(parts, quotedTemplate(child.Name)+" = "+child.Expr())
+		}
 	}
 	switch spelling[0] {
 	case '[':
 		text = "[" + strings.Join(parts, ", ") + "]"
 	case '{':
-		for i, child := range value.children {
-			parts[i] = quotedTemplate(child.key) + " = " + parts[i]
-		}
 		text = "{" + strings.Join(parts, ", ") + "}"
 	case '"':
 		var template string
@@ -39,7 +40,9 @@ func (f *File) nativeText(value jsonValue) string {
 			text = Argument(Slice(text, wrapper.Wrapped))
 		}
 	}
-	f.jsonSpelling[text] = spelling
+	if len(n.innerEdits(forPeople)) == 0 {
+		n.File.jsonSpelling[text] = spelling
+	}
 	return text
 }
 
@@ -89,7 +92,7 @@ func (f *File) jsonText(expr string) string {
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
 	switch value := Constant(expr); {
-	case expr == "true" || expr == "false" || expr == "null":
+	case json.Valid([]byte(expr)) && expr[0] != '"':
 		return expr
 	case value.IsKnown() && !value.IsNull() && value.Type() == cty.String:
 		return jsonString(templateEscaper.Replace(value.AsString()))
