@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/google/uuid"
 )
 
 // azAPIVersion is a preview, as with the aks-preview extension that some of the flags need.
@@ -18,8 +20,11 @@ var azUpdates = map[string]func(store *Store, cluster Object, value string){
 	"network-plugin":      setsPath(network + "networkPlugin"),
 	"network-plugin-mode": setsPath(network + "networkPluginMode"),
 	"network-dataplane":   setsPath(network + "networkDataplane"),
-	"pod-cidr":            setsPath(network + "podCidr"),
+	"pod-cidr":            setsPath(podRange),
 	"ssh-key-value":       setsPath(clusterKeys + ".0.keyData"),
+	"api-server-authorized-ip-ranges": func(_ *Store, cluster Object, ranges string) {
+		cluster.Set(authorizedRanges, strings.FieldsFunc(ranges, func(r rune) bool { return r == ',' }))
+	},
 	"load-balancer-sku": func(_ *Store, cluster Object, sku string) {
 		cluster.Set(network+"loadBalancerSku", strings.ToLower(sku))
 	},
@@ -41,8 +46,9 @@ func setsPath(path string) func(*Store, Object, string) {
 //
 // The cluster is named by --resource-group and --name, and --subscription if it is not the
 // server's. The changes are --network-policy, --network-plugin, --network-plugin-mode,
-// --network-dataplane, --pod-cidr, --load-balancer-sku, --ssh-key-value (the key's text), and
-// --enable-managed-identity with --assign-identity and --assign-kubelet-identity.
+// --network-dataplane, --pod-cidr, --load-balancer-sku, --api-server-authorized-ip-ranges,
+// --ssh-key-value (the key's text), and --enable-managed-identity with --assign-identity and
+// --assign-kubelet-identity. Like az, it grants the role that a new kubelet identity is known to lack.
 func (s *Server) AzAKSUpdate(args ...string) error {
 	flags := flag.NewFlagSet("az aks update", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
@@ -80,6 +86,11 @@ func (s *Server) AzAKSUpdate(args ...string) error {
 			azUpdates[option](s.store, change.New, value)
 		}
 		change.fill()
+		if kubelet, lacking := change.lacksKubeletRole(); lacking {
+			_, principal := s.store.identityIDs(controlPlaneIdentity(change.New).String())
+			s.store.create(kubelet.Child(roleAssignmentType, uuid.NewString()),
+				Object{"properties": Object{"principalId": principal, "roleDefinitionId": identityOperatorRole}})
+		}
 		if err := change.check(); err != nil {
 			return err
 		}

@@ -123,7 +123,7 @@ func TestChangesThatAzureAllows(t *testing.T) {
 	requireFields(t, a.put(systemPool, poolBody(object{"orchestratorVersion": "1.33", "osSKU": "AzureLinux"})), object{
 		"properties.currentOrchestratorVersion": "1.33.5", "properties.mode": "System",
 	})
-	step(object{version: "1.35", "properties.supportPlan": "AKSLongTermSupport"})
+	step(object{version: "1.35", "properties.supportPlan": "AKSLongTermSupport", "sku.tier": "Premium"})
 	step(object{network + "networkPlugin": "azure", network + "networkPluginMode": "overlay"})
 	step(object{network + "networkDataplane": "cilium", "location": "West Europe", "properties.dnsPrefix": "AKS"})
 	assert.NotEmpty(t, step(object{"properties.oidcIssuerProfile.enabled": true}).String("properties.oidcIssuerProfile.issuerURL"))

@@ -8,7 +8,12 @@ import (
 	"github.com/google/uuid"
 )
 
-const clusterType = "Microsoft.ContainerService/managedClusters"
+const (
+	clusterType = "Microsoft.ContainerService/managedClusters"
+
+	apiServerAccess  = "properties.apiServerAccessProfile."
+	authorizedRanges = apiServerAccess + "authorizedIPRanges"
+)
 
 func init() {
 	register(Type{
@@ -63,7 +68,7 @@ func fillCluster(c *Change) {
 	cluster := c.New
 	cluster["id"], cluster["type"] = aksSpelling(c.ID), "Microsoft.ContainerService/ManagedClusters"
 	cluster.respell("sku.tier", "Free", "Standard", "Premium")
-	cluster.dropEmpty("tags", "properties.addonProfiles", "properties.apiServerAccessProfile.authorizedIPRanges")
+	cluster.dropEmpty("tags", "properties.addonProfiles")
 	c.keep("properties.linuxProfile.ssh", "properties.windowsProfile", "properties.autoScalerProfile")
 	c.Assign("properties.resourceUID", randomHex(24))
 	c.Default("properties.nodeResourceGroup", fmt.Sprintf("MC_%s_%s_%s", c.ID.group().Name, c.ID.Name, cluster.String("location")))
@@ -119,20 +124,24 @@ func aksSpelling(id ID) string {
 func randomHex(digits int) string { return strings.ReplaceAll(uuid.NewString(), "-", "")[:digits] }
 
 func fillAPIServer(c *Change) {
-	const access = "properties.apiServerAccessProfile."
 	location := c.New.String("location")
 	host := c.New.String("properties.dnsPrefix") + c.New.String("properties.fqdnSubdomain") + "-" + randomHex(8)
-	c.keep(access + "enablePrivateCluster")
+	c.keep(apiServerAccess + "enablePrivateCluster")
+	// Only an empty list clears the ranges. azurerm leaves the list out instead, so they stay.
+	if c.New.Get(authorizedRanges) == nil && !c.New.Bool(apiServerAccess+"enablePrivateCluster") {
+		c.keep(authorizedRanges)
+	}
+	c.New.dropEmpty(authorizedRanges)
 	c.Assign("properties.fqdn", host+".hcp."+location+".azmk8s.io")
 	c.Assign("properties.azurePortalFQDN", host+".portal.hcp."+location+".azmk8s.io")
-	if !c.New.Bool(access + "enablePrivateCluster") {
+	if !c.New.Bool(apiServerAccess + "enablePrivateCluster") {
 		return
 	}
-	c.Default(access+"privateDNSZone", "system")
-	c.New.respell(access+"privateDNSZone", "system", "none")
-	c.Default(access+"enablePrivateClusterPublicFQDN", true)
+	c.Default(privateZone, "system")
+	c.New.respell(privateZone, "system", "none")
+	c.Default(apiServerAccess+"enablePrivateClusterPublicFQDN", true)
 	c.Assign("properties.privateFQDN", host+"."+uuid.NewString()+".privatelink."+location+".azmk8s.io")
-	if !c.New.Bool(access + "enableVnetIntegration") {
+	if !c.New.Bool(apiServerAccess + "enableVnetIntegration") {
 		c.Assign("properties.privateLinkResources", []Object{{
 			"id": aksSpelling(c.ID) + "/privateLinkResources/management", "type": clusterType + "/privateLinkResources",
 			"name": "management", "groupId": "management", "requiredMembers": []string{"management"},

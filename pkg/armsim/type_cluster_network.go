@@ -1,7 +1,6 @@
 package armsim
 
 import (
-	"net/netip"
 	"slices"
 
 	"github.com/google/uuid"
@@ -11,7 +10,7 @@ const network = "properties.networkProfile."
 
 func fillClusterNetwork(c *Change) {
 	cluster := c.New
-	cluster.dropEmpty(network+"networkMode", network+"networkPluginMode", network+"podCidr", network+"podCidrs")
+	cluster.dropEmpty(network+"networkMode", network+"networkPluginMode", podRange, network+"podCidrs")
 	switch {
 	case c.Old != nil:
 		c.keep(network+"networkPlugin", network+"networkPluginMode")
@@ -28,7 +27,7 @@ func fillClusterNetwork(c *Change) {
 	if cluster.is(network+"networkPlugin", "azure") {
 		c.Default(network+"networkDataplane", "azure")
 	}
-	if cluster.is(network+"networkDataplane", "cilium") {
+	if hasCilium(cluster) {
 		cluster.Default(network+"networkPolicy", "cilium")
 	}
 	c.Default(network+"networkPolicy", "none")
@@ -36,15 +35,24 @@ func fillClusterNetwork(c *Change) {
 	c.Default(network+"outboundType", "loadBalancer")
 	c.Default(network+"ipFamilies", []string{"IPv4"})
 	c.Default(network+"dnsServiceIP", "10.0.0.10")
-	fillRange(c, network+"serviceCidr", "10.0.0.0/16")
-	if cluster.is(network+"networkPlugin", "kubenet") || isOverlay(cluster) {
-		fillRange(c, network+"podCidr", "10.244.0.0/16")
+	fillRange(c, serviceRange, "10.0.0.0/16")
+	if isKubenet(cluster) || isOverlay(cluster) {
+		fillRange(c, podRange, "10.244.0.0/16")
 	}
 	fillOutbound(c)
 	fillNoProxy(c)
 }
 
 func isOverlay(cluster Object) bool { return cluster.is(network+"networkPluginMode", "overlay") }
+
+func isKubenet(cluster Object) bool { return cluster.is(network+"networkPlugin", "kubenet") }
+
+func hasCilium(cluster Object) bool { return cluster.is(network+"networkDataplane", "cilium") }
+
+// hasFlatNetwork reports whether a pool's pods take their addresses from the nodes' subnet.
+func hasFlatNetwork(cluster, pool Object) bool {
+	return cluster.is(network+"networkPlugin", "azure") && !isOverlay(cluster) && !pool.Has(podSubnet)
+}
 
 // fillRange keeps an address range and its plural, which starts with it, in step.
 func fillRange(c *Change, path, standard string) {
@@ -98,38 +106,7 @@ func fillNoProxy(c *Change) {
 	}
 	// The two addresses are the platform's own, which nodes must reach directly.
 	effective := append(proxy.Strings("noProxy"), "localhost", "127.0.0.1", "168.63.129.16", "169.254.169.254", "konnectivity",
-		c.New.String("properties.fqdn"), c.New.String(network+"podCidr"), c.New.String(network+"serviceCidr"))
+		c.New.String("properties.fqdn"), c.New.String(podRange), c.New.String(serviceRange))
 	slices.Sort(effective)
 	proxy.Set("effectiveNoProxy", slices.DeleteFunc(slices.Compact(effective), func(entry string) bool { return entry == "" }))
-}
-
-// checkClusterNetwork lets the network move one way: to overlay, and on to Cilium.
-func checkClusterNetwork(c *Change) error {
-	const private = "properties.apiServerAccessProfile.enablePrivateCluster"
-	toOverlay := c.New.is(network+"networkPlugin", "azure") && isOverlay(c.New)
-	switch {
-	case c.Old == nil:
-		return nil
-	case c.changes(network+"networkPlugin") && (!toOverlay || !c.Old.is(network+"networkPlugin", "kubenet")):
-		return c.notAllowed(network + "networkPlugin")
-	case c.changes(network + "networkPluginMode"):
-		return c.notAllowed(network + "networkPluginMode")
-	case c.changes(network+"networkDataplane") && c.Old.is(network+"networkDataplane", "cilium"):
-		return c.notAllowed(network + "networkDataplane")
-	case c.changes(network+"loadBalancerSku") && !c.New.is(network+"loadBalancerSku", "standard"):
-		return c.notAllowed(network + "loadBalancerSku")
-	case c.changes(network+"podCidr") && isOverlay(c.Old) == isOverlay(c.New) && !growsPodRange(c):
-		return c.notAllowed(network + "podCidr")
-	case c.Old.Bool(private) != c.New.Bool(private) && !c.New.Bool("properties.apiServerAccessProfile.enableVnetIntegration"):
-		return c.notAllowed(private)
-	}
-	return nil
-}
-
-// growsPodRange reports whether the new IPv4 pod range holds the old one, on overlay with Linux nodes only.
-func growsPodRange(c *Change) bool {
-	before, _ := netip.ParsePrefix(c.Old.String(network + "podCidr"))
-	after, _ := netip.ParsePrefix(c.New.String(network + "podCidr"))
-	return isOverlay(c.New) && before.Addr().Is4() && after.Contains(before.Addr()) && after.Bits() < before.Bits() &&
-		!slices.ContainsFunc(c.Store.Children(c.ID, poolType), isWindowsPool)
 }

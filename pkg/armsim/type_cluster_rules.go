@@ -14,14 +14,9 @@ var (
 )
 
 func checkCluster(c *Change) error {
-	for _, check := range []func(*Change) error{
-		checkClusterNames, checkLinuxProfile, checkClusterNetwork, checkIssuer, checkControlPlaneVersion, checkClusterPools,
-	} {
-		if err := check(c); err != nil {
-			return err
-		}
-	}
-	return nil
+	return firstRefusal(c, checkClusterNames, checkLinuxProfile, checkClusterNetwork, checkIssuer, newly(checkSupportPlan),
+		checkControlPlaneVersion, checkClusterPools, newly(checkServiceRange), newly(checkPodRange), newly(checkPrivateAccess),
+		checkZoneRole, checkKubeletRole, func(c *Change) error { return transitionOf(c).check() })
 }
 
 func checkClusterNames(c *Change) error {
@@ -83,19 +78,14 @@ func checkControlPlaneVersion(c *Change) error {
 
 // checkClusterPools judges the pools as they will be: the stored ones, under those in the request.
 func checkClusterPools(c *Change) error {
-	pools := map[string]Object{}
-	for _, stored := range c.Store.children(c.ID, poolType) {
-		pools[stored.id.key()] = stored.body
-	}
 	for _, sent := range c.embedded {
 		if c.Old != nil && sent.Old == nil {
 			return badRequest("BadRequest", "A new agent pool '%s' was introduced. Adding agent pools to an existing cluster "+
 				"is not allowed through managed cluster operations; use the agent pool operations.", sent.ID.Name)
 		}
-		pools[sent.ID.key()] = sent.New
 	}
 	hasSystemPool, oldest := false, version{}
-	for _, pool := range pools {
+	for _, pool := range transitionOf(c).after.pools {
 		hasSystemPool = hasSystemPool || isSystemPool(pool)
 		if v := nodeVersion(pool); v.known() && (!oldest.known() || v.compare(oldest) < 0) {
 			oldest = v

@@ -18,11 +18,15 @@ const (
 
 func init() {
 	register(networkType(Type{
-		Name:  virtualNetworkType,
-		embed: &embedding{path: "properties.subnets", childType: subnetType, exhaustive: true},
-		Fill:  assignResourceGUID,
+		Name:        virtualNetworkType,
+		embed:       &embedding{path: "properties.subnets", childType: subnetType, exhaustive: true},
+		Fill:        assignResourceGUID,
+		Check:       func(c *Change) error { return c.Store.checkUnused(c.dropped...) },
+		CheckDelete: checkNetworkUnused,
 	}), networkType(Type{
-		Name: subnetType,
+		Name:        subnetType,
+		Check:       checkSubnetRanges,
+		CheckDelete: func(c *Change) error { return c.Store.checkUnused(c.ID) },
 		Defaults: map[string]any{
 			"properties.privateEndpointNetworkPolicies":    "Disabled",
 			"properties.privateLinkServiceNetworkPolicies": "Enabled",

@@ -12,8 +12,10 @@ const (
 	spotLabel = "kubernetes.azure.com/scalesetpriority"
 	spotTaint = spotLabel + "=spot:NoSchedule"
 
-	nodeSubnet = "properties.vnetSubnetID"
-	podSubnet  = "properties.podSubnetID"
+	nodeSubnet     = "properties.vnetSubnetID"
+	podSubnet      = "properties.podSubnetID"
+	maxSurge       = "properties.upgradeSettings.maxSurge"
+	maxUnavailable = "properties.upgradeSettings.maxUnavailable"
 )
 
 func init() {
@@ -118,9 +120,9 @@ func inheritSubnet(c *Change) {
 
 func defaultMaxPods(cluster, pool Object) int {
 	switch {
-	case cluster.is(network+"networkPlugin", "kubenet"):
+	case isKubenet(cluster):
 		return 110
-	case cluster.is(network+"networkPlugin", "azure") && !isOverlay(cluster) && !pool.Has(podSubnet):
+	case hasFlatNetwork(cluster, pool):
 		return 30
 	}
 	return 250
@@ -146,11 +148,10 @@ func fillPriority(c *Change) {
 
 // fillUpgradeSettings gives a surge to a cluster's first pools, and from 1.32 to any but a spot pool.
 func fillUpgradeSettings(c *Change) {
-	const surge, unavailable = "properties.upgradeSettings.maxSurge", "properties.upgradeSettings.maxUnavailable"
-	c.keep(surge, unavailable)
+	c.keep(maxSurge, maxUnavailable)
 	if c.Old == nil && !isSpotPool(c.New) && (c.outer != nil || nodeVersion(c.New).atLeast(32)) {
-		c.New.Default(surge, "10%")
-		c.New.Default(unavailable, "0")
+		c.New.Default(maxSurge, "10%")
+		c.New.Default(maxUnavailable, "0")
 	}
 	c.New.Default("properties.upgradeSettings", Object{})
 }

@@ -12,12 +12,13 @@ func checkPool(c *Change) error {
 		return invalidParameter("agentPoolProfile.name", "It must be lower-case letters and digits, start with a letter, "+
 			"and be at most 12 characters long, or 6 for Windows.")
 	}
-	for _, check := range []func(*Change) error{checkFixedPoolSettings, checkPoolVersion, checkSystemPool} {
-		if err := check(c); err != nil {
-			return err
-		}
+	err := firstRefusal(c, checkFixedPoolSettings, checkPoolVersion, newly(checkSystemPoolKind), checkSystemPool, newly(checkPodLimit),
+		newly(checkUpgradeCanProceed), newly(checkSandboxing), newly(checkZones), checkLabels, checkWindowsPool)
+	// A cluster's write has judged its pools together already.
+	if err != nil || c.outer != nil {
+		return err
 	}
-	return nil
+	return transitionOf(c).check()
 }
 
 // checkFixedPoolSettings covers what Immutable cannot: settings that are normalised first, or
