@@ -14,7 +14,7 @@ const (
 	spot    = `create_before_destroy = false, priority = "Spot", eviction_policy = "Deallocate", spot_max_price = 0.5`
 	ipTags  = `node_public_ip_enabled = true, node_network_profile = { node_public_ip_tags = { RoutingPreference = "Internet" } }`
 	tuned   = `upgrade_settings = { max_surge = "1", drain_timeout_in_minutes = 45, undrainable_node_behavior = "Cordon" }`
-	windows = `os_type = "Windows", os_sku = "Windows2019"`
+	windows = `os_type = "Windows", os_sku = "Windows2022"`
 )
 
 // poolEdit changes attributes of a pool that was deployed with others.
@@ -55,7 +55,7 @@ var poolChanges = []edit{
 	poolEdit("", `os_sku = "AzureLinux"`, changes("os_sku")),
 	{
 		name: "pool on another Windows image", from: join(flatAzureCNI, pool(windows)),
-		set: pool(windows, `os_sku = "Windows2022"`), want: poolStops("os_sku", `"Windows2019"`),
+		set: pool(windows, `os_sku = "Windows2019"`), want: poolStops("os_sku", `"Windows2022"`),
 	},
 	{
 		name: "pool values unknown until apply", from: pool(spot), want: quiet,

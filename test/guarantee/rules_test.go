@@ -30,7 +30,7 @@ var (
 		`agents_pool_drain_timeout_in_minutes = 45, agents_pool_undrainable_node_behavior = "Cordon"`,
 	)
 
-	// stepped has taken every one-way step that a kubenet cluster can take.
+	// stepped has taken every one-way step that an overlay cluster can take.
 	stepped = join(cilium, apiSubnet, `oidc_issuer_enabled = true`)
 
 	calicoAndNAT = `network_policy = "calico", net_profile_outbound_type = "managedNATGateway"`
@@ -108,7 +108,7 @@ var fixedArguments = slices.Concat(sharing([]edit{
 // Each argument that azurerm can change in some ways only.
 var oneWayArguments = []edit{
 	{set: `oidc_issuer_enabled = true`, want: changes("oidc_issuer_enabled")},
-	{then: stepped, set: `oidc_issuer_enabled = false`, want: stopsEarly("oidc_issuer_enabled", "has true")},
+	{from: overlay, then: stepped, set: `oidc_issuer_enabled = false`, want: stopsEarly("oidc_issuer_enabled", "has true")},
 
 	{set: `agents_pool_name = "other"`, want: stopsEarly(`Set agents_pool_name to "nodepool"`)},
 	{name: "a failed rotation is resumed", drift: renameDefaultPool("spare"), want: rotates("name")},
@@ -132,25 +132,25 @@ var oneWayArguments = []edit{
 	},
 
 	{set: apiSubnet, want: changes("api_server_access_profile.subnet_id")},
-	{then: stepped, set: `api_server_subnet_id = ` + nodeSubnet, want: changes("api_server_access_profile.subnet_id")},
-	{then: stepped, set: `api_server_subnet_id = null`, want: stopsEarly("api_server_subnet_id", "an API server subnet")},
-	{then: stepped, name: "an API server subnet unknown until apply", set: `api_server_subnet_id = ` + later(otherSubnet), want: trips("unknown until apply")},
+	{from: overlay, then: stepped, set: `api_server_subnet_id = ` + nodeSubnet, want: changes("api_server_access_profile.subnet_id")},
+	{from: overlay, then: stepped, set: `api_server_subnet_id = null`, want: stopsEarly("api_server_subnet_id", "an API server subnet")},
+	{from: overlay, then: stepped, name: "an API server subnet unknown until apply", set: `api_server_subnet_id = ` + later(otherSubnet), want: trips("unknown until apply")},
 
 	{set: overlay, want: changes("network_plugin")},
 	{set: `network_plugin = "azure"`, want: stopsEarly(`Set network_plugin to "kubenet"`)},
 	{from: flatAzureCNI, set: `network_plugin = "none", network_policy = "cilium"`, want: stopsEarly(`Set network_plugin to "azure"`)},
 	{from: flatAzureCNI, set: `network_plugin_mode = "overlay", net_profile_pod_cidr = "10.8.0.0/16"`, want: changes("network_profile.pod_cidr")},
-	{then: stepped, name: "every step stays taken", want: quiet},
-	{then: stepped, set: `network_plugin_mode = null`, want: stopsEarly("network_plugin_mode", `"overlay"`)},
-	{then: stepped, set: `network_plugin = "kubenet", network_plugin_mode = null, ebpf_data_plane = null`, want: stopsEarly("network_plugin", `"azure"`)},
+	{from: overlay, then: stepped, name: "every step stays taken", want: quiet},
+	{from: overlay, then: stepped, set: `network_plugin_mode = null`, want: stopsEarly("network_plugin_mode", `"overlay"`)},
+	{from: overlay, then: stepped, set: `network_plugin = "kubenet", network_plugin_mode = null, ebpf_data_plane = null`, want: stopsEarly("network_plugin", `"azure"`)},
 
 	{set: `network_policy = "calico"`, want: changes("network_policy")},
 	{from: flatAzureCNI, set: `network_policy = "calico"`, want: stopsEarly("network_policy", `has "azure"`)},
 	{from: flatAzureCNI, set: `network_policy = "cilium", ebpf_data_plane = "cilium"`, want: changes("network_data_plane")},
 	{then: calicoAndNAT, set: cilium, want: changes("network_policy")},
 	{then: calicoAndNAT, set: `network_policy = null`, want: stopsEarly("network_policy", `has "calico"`)},
-	{then: stepped, set: `network_policy = "calico"`, want: stopsEarly("network_policy", `has "cilium"`)},
-	{then: stepped, set: `ebpf_data_plane = null`, want: stopsEarly("ebpf_data_plane", `has "cilium"`)},
+	{from: overlay, then: stepped, set: `network_policy = "calico"`, want: stopsEarly("network_policy", `has "cilium"`)},
+	{from: overlay, then: stepped, set: `ebpf_data_plane = null`, want: stopsEarly("ebpf_data_plane", `has "cilium"`)},
 	{from: flatAzureCNI, name: "an operator moves to Cilium", drift: operatorSets("", "networkProfile.networkDataplane", "cilium"), want: trips("This plan would replace the cluster")},
 
 	{set: `net_profile_pod_cidr = "10.8.0.0/16"`, want: stops(`Set net_profile_pod_cidr to "10.244.0.0/16"`)},
