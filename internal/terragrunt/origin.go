@@ -1,0 +1,122 @@
+package terragrunt
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Origin is something outside the tree's files that a value comes from. It travels with the value
+// as a cty mark, so only those that reach the stack are reported.
+type Origin struct {
+	// Address is "dependency.NAME.outputs.NAME", "local.NAME", or "var.NAME" for a call that is
+	// written in the inputs.
+	Address string
+	// Where is "file:line", and Why says why the real value is not at hand.
+	Where, Why string
+	// Value is what stood in, if that was one value.
+	Value cty.Value
+
+	shape func(name string, kind cty.Type) cty.Value
+}
+
+// varying marks a value that is real here and now, and may be another on the next run.
+type varying struct{}
+
+// origins returns the Origins of the values, in the order of their addresses.
+func origins(values ...cty.Value) []*Origin {
+	var found []*Origin
+	for _, value := range values {
+		if value == cty.NilVal {
+			continue
+		}
+		_, marks := value.UnmarkDeep()
+		for mark := range marks {
+			if origin, ok := mark.(*Origin); ok {
+				found = append(found, origin)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b *Origin) int {
+		return cmp.Or(strings.Compare(a.Address, b.Address), strings.Compare(a.Where, b.Where), strings.Compare(a.Why, b.Why))
+	})
+	return slices.CompactFunc(found, func(a, b *Origin) bool { return a.Address == b.Address && a.Where == b.Where && a.Why == b.Why })
+}
+
+// claim gives an address to the Origins of a value that have none yet.
+func claim(value cty.Value, address string, at hcl.Range) {
+	_, marks := value.UnmarkDeep()
+	for mark := range marks {
+		if origin, ok := mark.(*Origin); ok && origin.Address == "" {
+			origin.Address, origin.Where = address, where(at)
+		}
+	}
+}
+
+func (r *Reader) newOrigin(why string) *Origin { return &Origin{Why: why, shape: r.shape} }
+
+func (r *Reader) shape(name string, kind cty.Type) cty.Value {
+	if r.Shape == nil {
+		return cty.StringVal("unknown")
+	}
+	return r.Shape(name, kind)
+}
+
+// assumption returns the value that the user gave for an address. It is text, unless it is
+// written as a list or an object.
+func (u *Unit) assumption(address string) (cty.Value, bool) {
+	text, given := u.reader.Assume[address]
+	if !given {
+		return cty.NilVal, false
+	}
+	u.assumed[address] = true
+	if value, ok := constant(text); ok && (isMapping(value) || isSequence(value)) {
+		return value, true
+	}
+	return cty.StringVal(text), true
+}
+
+// templatePart is an interpolation that gives a stand-in where its value is unknown, so that the
+// text around it, such as a generated provider block, is not lost.
+type templatePart struct{ *hclsyntax.ParenthesesExpr }
+
+func standInForUnknownParts(root hclsyntax.Node) {
+	// The visitor reports nothing.
+	_ = hclsyntax.VisitAll(root, func(n hclsyntax.Node) hcl.Diagnostics {
+		if template, ok := n.(*hclsyntax.TemplateExpr); ok {
+			for i, part := range template.Parts {
+				if _, literal := part.(*hclsyntax.LiteralValueExpr); !literal {
+					template.Parts[i] = templatePart{&hclsyntax.ParenthesesExpr{Expression: part, SrcRange: part.Range()}}
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (p templatePart) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	value, diagnostics := p.Expression.Value(context)
+	if value.IsKnown() || len(origins(value)) == 0 {
+		return value, diagnostics
+	}
+	origin := origins(value)[0]
+	origin.Value = origin.shape(nameIn(p.Expression), cty.String)
+	return origin.Value.WithSameMarks(value), diagnostics
+}
+
+// nameIn returns the word that best says what an expression stands for.
+func nameIn(expression hclsyntax.Expression) string {
+	if call, ok := expression.(*hclsyntax.FunctionCallExpr); ok && call.Name == "get_env" && len(call.Args) > 0 {
+		name, _ := call.Args[0].Value(nil)
+		return strings.ToLower(textOf(name))
+	}
+	if references := expression.Variables(); len(references) > 0 {
+		names := steps(references[0])
+		return names[len(names)-1]
+	}
+	return "value"
+}
