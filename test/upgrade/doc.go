@@ -1,3 +1,3 @@
-// Package upgrade moves stacks that the retired module deployed to this one, with the real azurerm
-// provider on the simulator.
+// Package upgrade moves stacks that the retired module or our own release deployed to the working
+// tree, with the real azurerm provider on the simulator.
 package upgrade
