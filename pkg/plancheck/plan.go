@@ -8,7 +8,7 @@ package plancheck
 import (
 	"slices"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck/internal/jsonscan"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/jsonscan"
 )
 
 type value = jsonscan.Value

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck/internal/jsonscan"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/jsonscan"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 

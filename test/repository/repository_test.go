@@ -39,8 +39,8 @@ var layers = [][]string{
 	{"pkg/rehearsal", "pkg/holdfasttest"},
 	{"internal/plandiff", "internal/runner", "internal/sandbox", "internal/terragrunt", "internal/workcopy"},
 	{"pkg/plancheck", "pkg/armsim", "pkg/tfstate"},
-	{"internal/tfsource"},
-	{"internal/aksargs", "pkg/sshkey", "pkg/userfile", "pkg/engine"},
+	{"internal/aksrules", "internal/tfsource"},
+	{"internal/aksargs", "internal/jsonscan", "pkg/sshkey", "pkg/userfile", "pkg/engine"},
 }
 
 func TestImportsPointDown(t *testing.T) {
