@@ -31,6 +31,7 @@ require (
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 	golang.org/x/tools v0.53.0
+	software.sslmate.com/src/go-pkcs12 v0.7.3
 )
 
 require (

@@ -26,7 +26,7 @@ func findCloud(ctx context.Context, env Environment, transport *http.Client) (cl
 	switch name := env("ARM_ENVIRONMENT"); strings.ToLower(name) {
 	case "", "public", "global":
 		return cloud.AzurePublic, nil
-	case "usgovernment":
+	case "usgovernment", "usgovernmentl4", "usgovernmentl5", "dod":
 		return cloud.AzureGovernment, nil
 	case "china":
 		return cloud.AzureChina, nil

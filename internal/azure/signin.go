@@ -2,10 +2,9 @@ package azure
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
-	"os"
+	"net/http"
 	"regexp"
 	"strings"
 
@@ -14,15 +13,9 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/cloud"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
-
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
-// Environment looks up an environment variable, as os.Getenv does.
-type Environment func(name string) string
-
-// Connect signs in with the ARM_* variables that the azurerm provider takes or, if those hold no
-// credential, through azidentity's default chain, which includes `az login`.
+// Connect signs in as the azurerm provider would with the same variables.
 func Connect(ctx context.Context, env Environment) (*Client, error) {
 	transport, err := newTransport(env)
 	if err != nil {
@@ -32,92 +25,103 @@ func Connect(ctx context.Context, env Environment) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := azcore.ClientOptions{Cloud: configuration, Transport: transport}
-	credential, remedy, err := findCredential(env, options)
+	s := signIn{env: env, transport: transport, options: azcore.ClientOptions{Cloud: configuration, Transport: transport}}
+	credential, remedy, err := s.findCredential()
 	if err != nil {
 		return nil, fmt.Errorf("cannot sign in to Azure: %w", err)
 	}
 	// Signing in now gives one error, rather than one for each resource.
-	scope := configuration.Services[cloud.ResourceManager].Audience + "/.default"
-	if _, err := credential.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{scope}}); err != nil {
+	if _, err := credential.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{s.audience() + "/.default"}}); err != nil {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		return nil, fmt.Errorf("sign-in to Azure failed: %s; %s", signInCause(err), remedy)
 	}
-	return New(credential, arm.ClientOptions{ClientOptions: options})
+	return New(credential, arm.ClientOptions{ClientOptions: s.options})
 }
 
-// findCredential also returns what to check if Azure refuses the credential.
-func findCredential(env Environment, options azcore.ClientOptions) (azcore.TokenCredential, string, error) {
-	client, clientErr := env.orFile("ARM_CLIENT_ID")
-	secret, secretErr := env.orFile("ARM_CLIENT_SECRET")
-	token, tokenErr := env.orFile("ARM_OIDC_TOKEN")
-	certificate, certificateErr := env.certificate()
-	if err := errors.Join(clientErr, secretErr, tokenErr, certificateErr); err != nil {
+type signIn struct {
+	env       Environment
+	transport *http.Client
+	options   azcore.ClientOptions
+}
+
+func (s signIn) audience() string { return s.options.Cloud.Services[cloud.ResourceManager].Audience }
+
+const (
+	checkPrincipal = "check ARM_TENANT_ID, ARM_CLIENT_ID and "
+	jobNeeds       = "a GitHub job needs the permission id-token: write, and an Azure Pipelines step needs " +
+		"SYSTEM_ACCESSTOKEN and ARM_ADO_PIPELINE_SERVICE_CONNECTION_ID"
+	otherWays = "set ARM_USE_OIDC=true in a pipeline, ARM_USE_MSI=true on an Azure machine, or ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET"
+)
+
+// findCredential takes the first way of signing in that is set up, in the provider's order, and
+// never goes on to another. It also returns what to check if Azure refuses.
+func (s signIn) findCredential() (credential azcore.TokenCredential, remedy string, err error) {
+	given, err := readSettings(s.env)
+	if err != nil {
 		return nil, "", err
 	}
-	tenant := env("ARM_TENANT_ID")
-	// Discovery asks public Azure about the login host, which a private cloud cannot rely on.
-	private := env("ARM_METADATA_HOSTNAME") != ""
-	const check = "check ARM_TENANT_ID, ARM_CLIENT_ID and "
-
+	job, inJob := pipelineService(s.env, s.transport)
 	switch {
-	case secret == "" && token == "" && certificate == nil:
-		credential, err := azidentity.NewDefaultAzureCredential(&azidentity.DefaultAzureCredentialOptions{
-			ClientOptions: options, DisableInstanceDiscovery: private, TenantID: tenant})
-		return credential, "run az login, or set ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET", err
-	case tenant == "":
+	case given.certificate != nil || given.secret != "" || given.useOIDC && (given.token != "" || inJob):
+		return s.principalCredential(given, job)
+	case given.useMSI:
+		return identityService(s.env, given.client, s.audience(), s.transport),
+			"ARM_USE_MSI is true, so check that this machine has a managed identity, and that ARM_CLIENT_ID names it if it is user-assigned", nil
+	}
+
+	remedy = otherWays
+	if given.useOIDC {
+		remedy = "give ARM_USE_OIDC a token: " + jobNeeds
+	} else if given.token != "" {
+		remedy = "set ARM_USE_OIDC=true to sign in with ARM_CLIENT_ID and ARM_OIDC_TOKEN"
+	}
+	if !given.useCLI {
+		return nil, "", errors.New("ARM_USE_CLI is false and there is no other credential; " + remedy)
+	}
+	// The subscription picks one of several signed-in accounts. az does not take it with a tenant.
+	account := azidentity.AzureCLICredentialOptions{Subscription: s.env.first("ARM_SUBSCRIPTION_ID")}
+	if account.Subscription == "" {
+		account.TenantID = given.tenant
+	}
+	credential, err = azidentity.NewAzureCLICredential(&account)
+	return credential, "run az login, or " + remedy, err
+}
+
+func (s signIn) principalCredential(given settings, job tokenService) (azcore.TokenCredential, string, error) {
+	// Discovery asks public Azure about the login host, which a private cloud cannot rely on.
+	private := s.env("ARM_METADATA_HOSTNAME") != ""
+	assertion, remedy := job.assertion, checkPrincipal+"the identity's federated credential; "+jobNeeds
+	switch {
+	case given.tenant == "":
 		return nil, "", errors.New("the ARM_* variables hold a credential, but ARM_TENANT_ID is not set")
-	case client == "":
+	case given.client == "":
 		return nil, "", errors.New("the ARM_* variables hold a credential, but ARM_CLIENT_ID is not set")
-	case certificate != nil:
-		chain, key, err := azidentity.ParseCertificates(certificate, []byte(env("ARM_CLIENT_CERTIFICATE_PASSWORD")))
+	case given.certificate != nil:
+		chain, key, err := openCertificate(given.certificate, s.env("ARM_CLIENT_CERTIFICATE_PASSWORD"))
 		if err != nil {
-			return nil, "", fmt.Errorf("the client certificate cannot be opened (%w); check it and ARM_CLIENT_CERTIFICATE_PASSWORD", err)
+			return nil, "", err
 		}
-		credential, err := azidentity.NewClientCertificateCredential(tenant, client, chain, key,
-			&azidentity.ClientCertificateCredentialOptions{ClientOptions: options, DisableInstanceDiscovery: private})
-		return credential, check + "the client certificate", err
-	case secret != "":
-		credential, err := azidentity.NewClientSecretCredential(tenant, client, secret,
-			&azidentity.ClientSecretCredentialOptions{ClientOptions: options, DisableInstanceDiscovery: private})
-		return credential, check + "ARM_CLIENT_SECRET", err
-	default:
-		credential, err := azidentity.NewClientAssertionCredential(tenant, client,
-			func(context.Context) (string, error) { return token, nil },
-			&azidentity.ClientAssertionCredentialOptions{ClientOptions: options, DisableInstanceDiscovery: private})
-		return credential, check + "ARM_OIDC_TOKEN", err
+		credential, err := azidentity.NewClientCertificateCredential(given.tenant, given.client, chain, key,
+			&azidentity.ClientCertificateCredentialOptions{ClientOptions: s.options, DisableInstanceDiscovery: private})
+		return credential, checkPrincipal + "the client certificate", err
+	case given.secret != "":
+		credential, err := azidentity.NewClientSecretCredential(given.tenant, given.client, given.secret,
+			&azidentity.ClientSecretCredentialOptions{ClientOptions: s.options, DisableInstanceDiscovery: private})
+		return credential, checkPrincipal + "ARM_CLIENT_SECRET", err
+	case given.token != "":
+		assertion, remedy = func(context.Context) (string, error) { return given.token, nil }, checkPrincipal+given.tokenFrom
 	}
-}
-
-// orFile returns the variable, or else the content of the file that NAME_FILE_PATH names.
-func (env Environment) orFile(name string) (string, error) {
-	path := env(name + "_FILE_PATH")
-	if env(name) != "" || path == "" {
-		return env(name), nil
-	}
-	text, err := userfile.Read(path, 1<<20)
-	if err != nil {
-		return "", fmt.Errorf("%s_FILE_PATH: %w", name, err)
-	}
-	return strings.TrimSpace(string(text)), nil
-}
-
-func (env Environment) certificate() (content []byte, err error) {
-	if encoded := env("ARM_CLIENT_CERTIFICATE"); encoded != "" {
-		if content, err = base64.StdEncoding.DecodeString(encoded); err != nil {
-			return nil, errors.New("ARM_CLIENT_CERTIFICATE is not base64")
-		}
-	} else if path := env("ARM_CLIENT_CERTIFICATE_PATH"); path != "" {
-		if content, err = os.ReadFile(path); err != nil {
-			return nil, fmt.Errorf("ARM_CLIENT_CERTIFICATE_PATH: %w", err)
-		}
-	}
-	return content, nil
+	credential, err := azidentity.NewClientAssertionCredential(given.tenant, given.client, assertion,
+		&azidentity.ClientAssertionCredentialOptions{ClientOptions: s.options, DisableInstanceDiscovery: private})
+	return credential, remedy, err
 }
 
 var entraMessage = regexp.MustCompile(`AADSTS\d+: [^"\\\r\n]*?(\. |["\\\r\n]|$)`)
+
+// sdkWording is what the SDK puts around a cause: its name for the way of signing in, and a link to its own guide.
+var sdkWording = regexp.MustCompile(`^\w+Credential: | To troubleshoot, visit \S+$`)
 
 // signInCause picks Entra's own sentence out of the SDK's dump of the exchange.
 func signInCause(err error) string {
@@ -128,7 +132,7 @@ func signInCause(err error) string {
 	if errors.As(err, &refused) && refused.RawResponse != nil {
 		return "the login endpoint answered " + refused.RawResponse.Status
 	}
-	return strings.TrimSuffix(firstLine(err.Error()), ".")
+	return strings.TrimSuffix(sdkWording.ReplaceAllString(firstLine(err.Error()), ""), ".")
 }
 
 func firstLine(text string) string {

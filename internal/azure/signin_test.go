@@ -12,7 +12,6 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 )
 
-// Every case holds some credential, so that the SDK's default chain never runs.
 func TestConnect(t *testing.T) {
 	t.Parallel()
 	server, err := armsim.Start(armsim.Options{})

@@ -23,7 +23,7 @@ func newSnapshotCommand() *cobra.Command {
 		Long: `Copy a state's Azure resources into a file that the simulator loads.
 
 It only sends GET, so the Reader role is enough. It signs in with the provider's
-ARM_* variables, or else with az login and the rest of the Azure SDK's chain.
+ARM_* variables, or else with az login.
 
 With --out the snapshot goes to a file that only you can read, and the report to
 stdout. Without it the snapshot goes to stdout and the report to stderr.
