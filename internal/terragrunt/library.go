@@ -16,6 +16,7 @@ import (
 	ctyuuid "github.com/hashicorp/go-cty-funcs/uuid"
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/ext/userfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -51,7 +52,7 @@ var library = sync.OnceValue(func() *hcl.EvalContext {
 		"tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)), "tonumber": stdlib.MakeToFunc(cty.Number),
 		"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)), "tostring": stdlib.MakeToFunc(cty.String),
 		"trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc,
-		"trimsuffix": stdlib.TrimSuffixFunc, "try": tryfunc.TryFunc, "upper": stdlib.UpperFunc,
+		"trimsuffix": stdlib.TrimSuffixFunc, "try": try, "upper": stdlib.UpperFunc,
 		"urlencode": encoding.URLEncodeFunc, "uuidv5": ctyuuid.V5Func, "values": stdlib.ValuesFunc,
 		"yamldecode": ctyyaml.YAMLDecodeFunc, "yamlencode": ctyyaml.YAMLEncodeFunc, "zipmap": stdlib.ZipmapFunc,
 
@@ -86,6 +87,24 @@ func ofValues(required int, call func(args []cty.Value) (cty.Value, error)) func
 		Impl:     func(args []cty.Value, _ cty.Type) (cty.Value, error) { return call(args) },
 	})
 }
+
+// try returns a value that is partly unknown as it is. HCL's own would drop its known parts, and
+// the marks that say where the rest comes from.
+var try = function.New(&function.Spec{
+	VarParam: &function.Parameter{Name: "expressions", Type: customdecode.ExpressionClosureType},
+	Type:     function.StaticReturnType(cty.DynamicPseudoType),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		var failures hcl.Diagnostics
+		for _, arg := range args {
+			value, diagnostics := customdecode.ExpressionClosureFromVal(arg).Value()
+			if !diagnostics.HasErrors() {
+				return value, nil
+			}
+			failures = failures.Extend(diagnostics)
+		}
+		return cty.NilVal, fmt.Errorf("no expression succeeded: %w", failures)
+	},
+})
 
 func varyingText(next func() string) function.Function {
 	return ofTexts(0, func([]string) (cty.Value, error) { return cty.StringVal(next()).Mark(varying{}), nil })

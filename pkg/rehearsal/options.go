@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/terragrunt"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
@@ -50,8 +51,14 @@ func checkStack(dir string) error {
 	if err != nil {
 		return fmt.Errorf("cannot open the folder %s: %w; name the folder that holds the stack's .tf files", dir, errors.Unwrap(err))
 	}
-	if !slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return tfsource.IsConfig(entry.Name()) }) {
-		return fmt.Errorf("the folder %s has no .tf files; name the folder in which you run terraform apply", dir)
+	if terragrunt.IsUnit(dir) || slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return tfsource.IsConfig(entry.Name()) }) {
+		return nil
 	}
-	return nil
+	if _, err := os.Stat(filepath.Join(dir, "terragrunt.stack.hcl")); err == nil {
+		return fmt.Errorf("the folder %s is a Terragrunt stack; run terragrunt stack generate, and name one of the units in its .terragrunt-stack", dir)
+	}
+	if units := terragrunt.Find(dir); len(units) > 0 {
+		return fmt.Errorf("the folder %s has no .tf files, and is no Terragrunt unit; name one of the units in it, such as %s", dir, units[0])
+	}
+	return fmt.Errorf("the folder %s has no .tf files; name the folder in which you run terraform apply", dir)
 }

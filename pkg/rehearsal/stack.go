@@ -10,6 +10,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/terragrunt"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 )
 
@@ -21,6 +22,9 @@ type stack struct {
 	planFile  string
 	providers map[string]string
 	omitted   []Omission
+	// code is where the side has its own version of a --var-file, and unit is set for a Terragrunt unit.
+	code *workcopy.Copy
+	unit *terragrunt.Stack
 
 	// environment holds the TF_VAR_ values, and planArgs and applyArgs name the variable files.
 	environment         map[string]string
@@ -32,18 +36,7 @@ const longestTempDir = 80
 
 func (r *rehearsal) newStack(ctx context.Context, dir, ref string, state []byte) (*stack, error) {
 	s := &stack{rehearsal: r, planFile: filepath.Join(r.scratch, "tfplan")}
-	var err error
-	// Both sides use one path, so that path.cwd and abspath() do not differ between them.
-	root := filepath.Join(r.scratch, "copy")
-	if err := os.RemoveAll(root); err != nil {
-		return nil, err
-	}
-	if ref != "" {
-		s.sandbox.Copy, err = workcopy.NewAtRef(ctx, root, dir, ref)
-	} else if err = checkStack(dir); err == nil {
-		s.sandbox.Copy, err = workcopy.New(root, dir)
-	}
-	if err != nil {
+	if err := s.copySide(ctx, dir, ref); err != nil {
 		return nil, err
 	}
 	if err := s.placeState(state); err != nil {
@@ -77,9 +70,11 @@ func (s *stack) initialise(ctx context.Context) (err error) {
 		env["TMPDIR"] = s.scratch
 	}
 	s.runner = runner.Runner{Engine: s.Engine, Dir: s.sandbox.Copy.Dir, Azure: s.azure.Env(), Env: env, Mark: s.scratch}
-	if s.omitted, err = s.runner.Prepare(ctx, &s.sandbox, s.upgradeIfOutgrown); err != nil {
+	omitted, err := s.runner.Prepare(ctx, &s.sandbox, s.upgradeIfOutgrown)
+	if err != nil {
 		return explainInit(err)
 	}
+	s.omitted = append(s.omitted, omitted...)
 	s.providers, err = s.sandbox.Providers()
 	return err
 }

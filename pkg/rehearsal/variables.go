@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
@@ -73,6 +74,7 @@ func physical(dir string) string {
 
 // declaration is what matters here about a variable of the root module.
 type declaration struct {
+	kind cty.Type
 	// structured variables take HCL from the command line, where the others take plain text.
 	structured bool
 	sensitive  bool
@@ -85,7 +87,13 @@ func declarations(dir string) (map[string]declaration, error) {
 	declared := map[string]declaration{}
 	for _, file := range files {
 		for _, block := range file.Blocks("variable", 1) {
-			d := declared[block.Labels[0]]
+			d, overridden := declared[block.Labels[0]]
+			if written := block.Member("type"); written != nil {
+				// The engine reports a type that it cannot read.
+				d.kind, _, _ = typeexpr.TypeConstraintWithDefaults(tfsource.Syntax(written.Expr()))
+			} else if !overridden {
+				d.kind = cty.DynamicPseudoType
+			}
 			if kind := block.Member("type").Address(); kind != nil {
 				d.structured = kind[0] != "string" && kind[0] != "number" && kind[0] != "bool"
 			}
@@ -105,7 +113,12 @@ func (s *stack) passVariables() error {
 	if err != nil {
 		return err
 	}
-	if err := s.passEnvironment(declared); err != nil {
+	if s.unit != nil {
+		err = s.passUnit(declared)
+	} else {
+		err = s.passEnvironment(declared, userEnvironment())
+	}
+	if err != nil {
 		return err
 	}
 	own, _ := os.ReadDir(stack.Dir)
@@ -119,7 +132,7 @@ func (s *stack) passVariables() error {
 		}
 	}
 	for _, file := range s.variables.files {
-		text, err := file.read(stack)
+		text, err := file.read(s.code)
 		if err == nil {
 			err = s.passVarFile(filepath.Base(file.path), text, declared)
 		}
@@ -128,20 +141,26 @@ func (s *stack) passVariables() error {
 		}
 	}
 	for _, a := range s.variables.assignments {
-		d, isDeclared := declared[a.name]
-		if !isDeclared {
-			continue
+		if _, isDeclared := declared[a.name]; isDeclared {
+			s.variables.declared[a.name] = true
 		}
-		s.variables.declared[a.name] = true
-		value, err := d.expression("--var "+a.name, a.value)
-		if err == nil {
-			err = s.passVarFile("command-line.tfvars", []byte(a.name+" = "+value+"\n"), declared)
-		}
-		if err != nil {
+		if err := s.passAssignment(a, declared); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *stack) passAssignment(a assignment, declared map[string]declaration) error {
+	d, isDeclared := declared[a.name]
+	if !isDeclared {
+		return nil
+	}
+	value, err := d.expression("--var "+a.name, a.value)
+	if err != nil {
+		return err
+	}
+	return s.passVarFile("command-line.tfvars", []byte(a.name+" = "+value+"\n"), declared)
 }
 
 func (s *stack) passVarFile(name string, text []byte, declared map[string]declaration) error {
@@ -168,11 +187,23 @@ func (f varFile) read(stack *workcopy.Copy) ([]byte, error) {
 	return userfile.Read(f.path, maxVarFileSize)
 }
 
+// userEnvironment returns the user's TF_VAR_ values, by the names of their variables.
+func userEnvironment() map[string]string {
+	values := map[string]string{}
+	for _, entry := range os.Environ() {
+		if assignment, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
+			name, value, _ := strings.Cut(assignment, "=")
+			values[name] = value
+		}
+	}
+	return values
+}
+
 // passEnvironment lets through the TF_VAR_ values of the variables that the stack declares.
-func (s *stack) passEnvironment(declared map[string]declaration) error {
+func (s *stack) passEnvironment(declared map[string]declaration, values map[string]string) error {
 	s.environment = map[string]string{}
 	for name, d := range declared {
-		text, isSet := os.LookupEnv("TF_VAR_" + name)
+		text, isSet := values[name]
 		if !isSet {
 			continue
 		}
