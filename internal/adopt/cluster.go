@@ -62,9 +62,9 @@ func placement(cluster node, name, group string) object {
 		{"cluster_name", name},
 		{"resource_group_name", group},
 		{"location", location},
-		{"edge_zone", cluster.text("extendedLocation.name")},
-		{"prefix", cluster.text("properties.dnsPrefix")},
-		{"dns_prefix_private_cluster", cluster.text("properties.fqdnSubdomain")},
+		cluster.clusterInput("edge_zone"),
+		cluster.clusterInput("dns_prefix"),
+		cluster.clusterInput("dns_prefix_private_cluster"),
 		{"node_resource_group", unless(cluster.text("properties.nodeResourceGroup"), nodeGroup)},
 	}
 }
@@ -83,14 +83,14 @@ func upgrades(cluster node, channel value) object {
 	plan := properties.oneOf("supportPlan", "KubernetesOfficial", "AKSLongTermSupport")
 	override := properties.at("upgradeSettings.overrideSettings")
 	return object{
-		{"sku_tier", cluster.oneOf("sku.tier", "Free", "Standard", "Premium")},
+		cluster.clusterInput("sku_tier"),
 		{"support_plan", properties.required("supportPlan", plan, "KubernetesOfficial")},
 		{"kubernetes_version", pinnedVersion(properties.text("kubernetesVersion"), channel)},
 		{"automatic_channel_upgrade", channel},
 		{"node_os_channel_upgrade", unless(osChannel, "NodeImage")},
 		{"upgrade_override", when(override.has(""), object{
 			{"force_upgrade_enabled", always{override.flag("forceUpgrade")}},
-			{"effective_until", override.text("until")},
+			override.clusterInput("upgrade_override.effective_until"),
 		})},
 		paragraph,
 	}

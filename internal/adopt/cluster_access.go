@@ -94,7 +94,7 @@ func clusterIdentity(cluster node) object {
 		{"identity_ids", cluster.identityIDs()},
 		{"kubelet_identity", when(supplied, object{
 			{"client_id", kubelet.text("clientId")},
-			{"object_id", kubelet.text("objectId")},
+			kubelet.clusterInput("kubelet_identity.object_id"),
 			{"user_assigned_identity_id", kubelet.looseID("resourceId")},
 		})},
 	}
@@ -108,12 +108,12 @@ func kubernetesAccess(properties node) object {
 	properties.ignore("oidcIssuerProfile.issuerURL")
 	return object{
 		{"role_based_access_control_enabled", properties.flagOr("enableRBAC", true)},
-		{"rbac_aad_tenant_id", entra.text("tenantID")},
-		{"rbac_aad_admin_group_object_ids", entra.texts("adminGroupObjectIDs")},
-		{"rbac_aad_azure_rbac_enabled", entra.flag("enableAzureRBAC")},
-		{"local_account_disabled", properties.flag("disableLocalAccounts")},
-		{"oidc_issuer_enabled", properties.flag("oidcIssuerProfile.enabled")},
-		{"workload_identity_enabled", properties.flag("securityProfile.workloadIdentity.enabled")},
+		entra.clusterInput("azure_active_directory_role_based_access_control.tenant_id"),
+		entra.clusterInput("azure_active_directory_role_based_access_control.admin_group_object_ids"),
+		entra.clusterInput("azure_active_directory_role_based_access_control.azure_rbac_enabled"),
+		properties.clusterInput("local_account_disabled"),
+		properties.clusterInput("oidc_issuer_enabled"),
+		properties.clusterInput("workload_identity_enabled"),
 	}
 }
 
@@ -122,8 +122,8 @@ func security(properties node) object {
 	cleaner := profile.at("imageCleaner")
 	inputs := object{
 		{"disk_encryption_set_id", properties.looseID("diskEncryptionSetID")},
-		{"custom_ca_trust_certificates_base64", profile.texts("customCATrustCertificates")},
-		{"image_cleaner_enabled", cleaner.flag("enabled")},
+		profile.clusterInput("custom_ca_trust_certificates_base64"),
+		cleaner.clusterInput("image_cleaner_enabled"),
 		{"image_cleaner_interval_hours", orNull(cleaner.number("intervalHours"))},
 	}
 	if kms := profile.at("azureKeyVaultKms"); kms.flag("enabled") {
@@ -131,7 +131,7 @@ func security(properties node) object {
 		kms.ignore("keyVaultResourceId")
 		inputs = append(inputs, object{
 			{"kms_enabled", true},
-			{"kms_key_vault_key_id", kms.text("keyId")},
+			kms.clusterInput("key_management_service.key_vault_key_id"),
 			{"kms_key_vault_network_access", kms.required("keyVaultNetworkAccess", kms.oneOf("keyVaultNetworkAccess", "Public", "Private"), "Public")},
 		}...)
 	}

@@ -30,10 +30,10 @@ func monitoring(properties node) object {
 	metrics := properties.at("azureMonitorProfile.metrics")
 	return append(inputs, object{
 		{"monitor_metrics", when(metrics.flag("enabled"), object{
-			{"annotations_allowed", metrics.text("kubeStateMetrics.metricAnnotationsAllowList")},
-			{"labels_allowed", metrics.text("kubeStateMetrics.metricLabelsAllowlist")},
+			metrics.clusterInput("monitor_metrics.annotations_allowed"),
+			metrics.clusterInput("monitor_metrics.labels_allowed"),
 		})},
-		{"cost_analysis_enabled", properties.flag("metricsProfile.costAnalysis.enabled")},
+		properties.clusterInput("cost_analysis_enabled"),
 		paragraph,
 	}...)
 }
@@ -59,10 +59,10 @@ func addOns(properties node) object {
 	scaling.is("verticalPodAutoscaler.addonAutoscaling", "Disabled", "Unspecified")
 	return slices.Concat(
 		object{
-			{"azure_policy_enabled", profiles.flag("azurepolicy.enabled")},
-			{"http_application_routing_enabled", profiles.flag("httpApplicationRouting.enabled")},
-			{"open_service_mesh_enabled", profiles.flag("openServiceMesh.enabled")},
-			{"ai_toolchain_operator_enabled", properties.flag("aiToolchainOperatorProfile.enabled")},
+			profiles.clusterInput("azure_policy_enabled"),
+			profiles.clusterInput("http_application_routing_enabled"),
+			profiles.clusterInput("open_service_mesh_enabled"),
+			properties.clusterInput("ai_toolchain_operator_enabled"),
 			{"aci_connector_linux_enabled", connector.flag("enabled")},
 			{"aci_connector_linux_subnet_name", when(connector.flag("enabled"), connector.text("config.SubnetName"))},
 		},
@@ -73,8 +73,8 @@ func addOns(properties node) object {
 				{"sgx_quote_helper_enabled", always{providerReadsAsOn(enclave, "config.ACCSGXQuoteHelperEnabled", false)}},
 			})},
 			{"workload_autoscaler_profile", when(scaling.has("keda", "verticalPodAutoscaler"), object{
-				{"keda_enabled", scaling.flag("keda.enabled")},
-				{"vertical_pod_autoscaler_enabled", scaling.flag("verticalPodAutoscaler.enabled")},
+				scaling.clusterInput("workload_autoscaler_profile.keda_enabled"),
+				scaling.clusterInput("workload_autoscaler_profile.vertical_pod_autoscaler_enabled"),
 			})},
 			{"web_app_routing", appRouting(properties.at("ingressProfile.webAppRouting"))},
 			{"service_mesh_profile", serviceMesh(properties.at("serviceMeshProfile"))},
@@ -109,8 +109,8 @@ func gatewayIngress(addOn node) object {
 		return object{noRoles, {"brown_field_application_gateway_for_ingress", object{{"id", gateway}, {"subnet_id", always{}}}}}
 	}
 	return object{noRoles, {"green_field_application_gateway_for_ingress", object{
-		{"name", config.text("applicationGatewayName")},
-		{"subnet_cidr", config.text("subnetCIDR")},
+		config.clusterInput("ingress_application_gateway.gateway_name"),
+		config.clusterInput("ingress_application_gateway.subnet_cidr"),
 		{"subnet_id", config.id("subnetId")},
 	}}}
 }
@@ -148,10 +148,10 @@ func serviceMesh(mesh node) value {
 		{"internal_ingress_gateway_enabled", gateways["internal"]},
 		{"certificate_authority", when(authority.has(""), object{
 			{"key_vault_id", authority.id("keyVaultId")},
-			{"root_cert_object_name", authority.text("rootCertObjectName")},
-			{"cert_chain_object_name", authority.text("certChainObjectName")},
-			{"cert_object_name", authority.text("certObjectName")},
-			{"key_object_name", authority.text("keyObjectName")},
+			authority.clusterInput("service_mesh_profile.certificate_authority.root_cert_object_name"),
+			authority.clusterInput("service_mesh_profile.certificate_authority.cert_chain_object_name"),
+			authority.clusterInput("service_mesh_profile.certificate_authority.cert_object_name"),
+			authority.clusterInput("service_mesh_profile.certificate_authority.key_object_name"),
 		})},
 	}
 }

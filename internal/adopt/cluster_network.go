@@ -14,10 +14,10 @@ func network(properties node) object {
 	profile.is("podLinkLocalAccess", "IMDS")
 	return slices.Concat(
 		object{
-			{"network_plugin", profile.oneOf("networkPlugin", "azure", "kubenet", "none")},
-			{"network_plugin_mode", profile.oneOf("networkPluginMode", "overlay")},
+			profile.clusterInput("network_profile.network_plugin"),
+			profile.clusterInput("network_profile.network_plugin_mode"),
 			{"network_mode", unless(profile.oneOf("networkMode", "transparent", "bridge"), "transparent")},
-			{"network_policy", profile.oneOf("networkPolicy", "azure", "calico", "cilium")},
+			profile.clusterInput("network_profile.network_policy"),
 			{"ebpf_data_plane", unless(profile.oneOf("networkDataplane", "azure", "cilium"), "azure")},
 			{"network_profile_advanced_networking", advancedNetworking(profile.at("advancedNetworking"))},
 		},
@@ -25,7 +25,7 @@ func network(properties node) object {
 		object{
 			{"net_profile_outbound_type", profile.required("outboundType", profile.oneOf("outboundType",
 				"loadBalancer", "userDefinedRouting", "managedNATGateway", "userAssignedNATGateway", "none"), "loadBalancer")},
-			{"load_balancer_sku", profile.oneOf("loadBalancerSku", "standard", "basic")},
+			profile.clusterInput("network_profile.load_balancer_sku"),
 			{"nat_gateway_profile", natGateway(profile.at("natGatewayProfile"))},
 			{"http_proxy_config", proxy(properties.at("httpProxyConfig"))},
 			paragraph,
@@ -61,8 +61,8 @@ func advancedNetworking(profile node) value {
 	profile.is("security.transitEncryption.type", "None")
 	profile.is("performance.accelerationMode", "None")
 	return object{
-		{"observability_enabled", profile.flag("observability.enabled")},
-		{"security_enabled", profile.flag("security.enabled")},
+		profile.clusterInput("network_profile.advanced_networking.observability_enabled"),
+		profile.clusterInput("network_profile.advanced_networking.security_enabled"),
 	}
 }
 
@@ -119,8 +119,8 @@ func proxy(config node) value {
 	return object{
 		{"http_proxy", address("httpProxy", "http_proxy")},
 		{"https_proxy", address("httpsProxy", "https_proxy")},
-		{"no_proxy", config.texts("noProxy")},
-		{"trusted_ca", config.text("trustedCa")},
+		config.clusterInput("http_proxy_config.no_proxy"),
+		config.clusterInput("http_proxy_config.trusted_ca"),
 	}
 }
 
@@ -136,13 +136,13 @@ func apiServer(profile node) object {
 		ranges = always{ranges}
 	}
 	return object{
-		{"private_cluster_enabled", profile.flag("enablePrivateCluster")},
-		{"private_cluster_public_fqdn_enabled", profile.flag("enablePrivateClusterPublicFQDN")},
+		profile.clusterInput("private_cluster_enabled"),
+		profile.clusterInput("private_cluster_public_fqdn_enabled"),
 		{"private_dns_zone_id", unless(zone, "System")},
 		{"api_server_authorized_ip_ranges", ranges},
 		{"api_server_vnet_integration_enabled", integrated},
 		{"api_server_subnet_id", profile.id("subnetId")},
-		{"run_command_enabled", !profile.flag("disableRunCommand")},
+		profile.clusterInput("run_command_enabled"),
 		paragraph,
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
 )
 
@@ -24,25 +25,6 @@ func defaultPool(properties node) (node, error) {
 	return pools[first], nil
 }
 
-// defaultPoolNames are the root module's inputs for the attributes that it does not call as a pool does.
-var defaultPoolNames = map[string]string{
-	"capacity_reservation_group_id": "agents_capacity_reservation_group_id",
-	"fips_enabled":                  "default_node_pool_fips_enabled",
-	"gpu_driver":                    "agents_gpu_driver",
-	"gpu_instance":                  "agents_gpu_instance",
-	"host_group_id":                 "agents_host_group_id",
-	"kubelet_disk_type":             "agents_kubelet_disk_type",
-	"max_count":                     "agents_max_count",
-	"max_pods":                      "agents_max_pods",
-	"min_count":                     "agents_min_count",
-	"node_count":                    "agents_count",
-	"node_labels":                   "agents_labels",
-	"node_public_ip_prefix_id":      "agents_node_public_ip_prefix_id",
-	"proximity_placement_group_id":  "agents_proximity_placement_group_id",
-	"vm_size":                       "agents_size",
-	"zones":                         "agents_availability_zones",
-}
-
 func defaultPoolInputs(pool node, channel value, clusterTags dictionary) object {
 	pool.is("osType", "Linux")
 	pool.is("workloadRuntime", "OCIContainer")
@@ -58,8 +40,8 @@ func defaultPoolInputs(pool node, channel value, clusterTags dictionary) object 
 	}
 	inputs := poolAttributes(pool, channel, pool.looseID("creationData.sourceResourceId"))
 	for index, a := range inputs {
-		if name, renamed := defaultPoolNames[a.name]; renamed {
-			inputs[index].name = name
+		if row, found := aksargs.Cluster.Lookup(aksargs.DefaultPool + "." + a.name); found {
+			inputs[index].name = row.Input
 		}
 	}
 	isCritical := func(taint node) bool { return taint.is("", criticalAddOnsTaint) }
