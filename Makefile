@@ -52,6 +52,10 @@ bench: ## Print each speed ratio of docs/performance.md beside its peer; needs a
 	@scripts/tools.sh run test
 	@$(PINNED) go test -run '^$$' -bench Ratio -benchtime 1x -p 1 -timeout 0 ./... | grep -v '^\(?\|ok\|PASS\|goos\|goarch\)'; exit $${PIPESTATUS[0]}
 
+.PHONY: generate
+generate: ## Write the module's generated HCL from the table in internal/aksargs
+	@go run ./scripts/generate
+
 .PHONY: docs
 docs: ## Write docs/reference.md, and record new inputs and outputs in test/compat
 	@go run ./scripts/gendocs

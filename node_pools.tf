@@ -14,7 +14,7 @@ locals {
     })
   }
 
-  # default_pool.tf explains the defaults. A Spot pool takes neither max_surge nor max_unavailable.
+  # cluster_values.tf explains the defaults. A Spot pool takes neither max_surge nor max_unavailable.
   pool_upgrade_settings = {
     for key, pool in var.node_pools : key => pool.upgrade_settings == null && !var.default_upgrade_settings_enabled ? [] : [{
       max_surge                     = pool.upgrade_settings != null ? pool.upgrade_settings.max_surge : local.pool_pins[key].priority == "Spot" ? null : local.upgrade_defaults.max_surge

@@ -91,7 +91,7 @@ output "generated_cluster_public_ssh_key" {
 
 output "generated_cluster_private_ssh_key" {
   description = "Generated private key, in PEM form. Null without `admin_username`, or when you supply the key."
-  value       = local.ssh_key_supplied ? null : one(terraform_data.ssh_key_pin[*].triggers_replace.private_key)
+  value       = local.ssh_key_supplied ? null : one(terraform_data.generated_ssh_key[*].triggers_replace.private_key)
   sensitive   = true
 }
 

@@ -56,8 +56,14 @@ resource "azurerm_log_analytics_workspace" "main" {
   }
 
   lifecycle {
-    # workspace_guard.tf stops the plan when one of these really differs.
-    ignore_changes = [name, resource_group_name, location]
+    # BEGIN workspace ignore_changes, written by `make generate`
+    # A rule stops the plan when one of these really differs.
+    ignore_changes = [
+      name,
+      resource_group_name,
+      location,
+    ]
+    # END
   }
 
   depends_on = [terraform_data.workspace_pin]

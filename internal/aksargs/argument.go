@@ -19,6 +19,18 @@ const (
 	OneWay
 )
 
+// Guard is how the module keeps a change from replacing the resource.
+type Guard int
+
+const (
+	// Unguarded arguments are sent as they are. If that replaces the resource, the tripwire stops it.
+	Unguarded Guard = iota
+	// Compared arguments have a rule, which stops the plan unless the resource has the input's value.
+	Compared
+	// Ignored arguments are compared, and listed in ignore_changes. A block is ignored as a whole.
+	Ignored
+)
+
 // Type is the kind of value that an argument takes.
 type Type int
 
@@ -70,6 +82,10 @@ type Argument struct {
 
 	// Change is inherited by the rows inside a block that rotates.
 	Change Effect
+	// Guard is Ignored in every Fixed row, so only others write it.
+	Guard Guard
+	// OwnRule is set if the rule is written by hand, in the module's guard_*.tf.
+	OwnRule bool
 	// Computed is set if azurerm keeps the live value when the argument is null.
 	Computed bool
 	// FilledIn is set if Azure may choose a value although the argument is not computed.

@@ -94,6 +94,9 @@ func complete(rows []Argument, block Argument) []Argument {
 		if block.Change == Rotates {
 			row.Change = Rotates
 		}
+		if row.Change == Fixed {
+			row.Guard = Ignored
+		}
 		if row.Nested != nil {
 			row.Type, row.Nested = Block, complete(row.Nested, *row)
 		}

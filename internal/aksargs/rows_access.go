@@ -2,7 +2,7 @@ package aksargs
 
 // accessRows are the cluster's API server, identities and security settings.
 var accessRows = []Argument{
-	{Name: "dns_prefix", Input: "prefix", Change: Fixed, Derived: true},
+	{Name: "dns_prefix", Input: "prefix", Change: Fixed, Derived: true, OwnRule: true},
 	{Name: "dns_prefix_private_cluster", ARM: "fqdnSubdomain", Change: Fixed},
 	{Name: "private_cluster_enabled", Type: Bool, ARM: "apiServerAccessProfile.enablePrivateCluster", Change: Fixed},
 	{Name: "private_cluster_public_fqdn_enabled", Type: Bool, ARM: "apiServerAccessProfile.enablePrivateClusterPublicFQDN"},
@@ -21,10 +21,10 @@ var accessRows = []Argument{
 		{Name: "client_id", Change: OneWay},
 		{Name: "client_secret", ARM: "secret"},
 	}},
-	{Name: "kubelet_identity", ARM: "identityProfile.kubeletidentity", Computed: true, Nested: []Argument{
-		{Name: "client_id", Change: Fixed, Computed: true},
-		{Name: "object_id", Change: Fixed, Computed: true},
-		{Name: "user_assigned_identity_id", ARM: "resourceId", Change: Fixed, Computed: true},
+	{Name: "kubelet_identity", ARM: "identityProfile.kubeletidentity", Computed: true, Guard: Ignored, Nested: []Argument{
+		{Name: "client_id", Change: Fixed, Computed: true, OwnRule: true},
+		{Name: "object_id", Change: Fixed, Computed: true, OwnRule: true},
+		{Name: "user_assigned_identity_id", ARM: "resourceId", Change: Fixed, Computed: true, OwnRule: true},
 	}},
 	{Name: "role_based_access_control_enabled", Type: Bool, ARM: "enableRBAC", Change: Fixed, Default: "true"},
 	{Name: "local_account_disabled", Type: Bool, ARM: "disableLocalAccounts"},
@@ -36,9 +36,9 @@ var accessRows = []Argument{
 	{Name: "oidc_issuer_enabled", Type: Bool, ARM: "oidcIssuerProfile.enabled", Change: OneWay, Computed: true},
 	{Name: "workload_identity_enabled", Type: Bool, ARM: "securityProfile.workloadIdentity.enabled"},
 	{Name: "linux_profile", Input: None, Change: Fixed, Nested: []Argument{
-		{Name: "admin_username", Change: Fixed},
+		{Name: "admin_username", Change: Fixed, OwnRule: true},
 		{Name: "ssh_key", Input: None, ARM: "ssh.publicKeys[]", Nested: []Argument{
-			{Name: "key_data", Input: "public_ssh_key", Change: Fixed},
+			{Name: "key_data", Input: "public_ssh_key", Change: Fixed, OwnRule: true},
 		}},
 	}},
 	{Name: "windows_profile", Computed: true, Nested: []Argument{

@@ -15,7 +15,7 @@ var addOnRows = []Argument{
 	{Name: "cost_analysis_enabled", Type: Bool, ARM: "metricsProfile.costAnalysis.enabled"},
 	{Name: "ai_toolchain_operator_enabled", Type: Bool, ARM: "aiToolchainOperatorProfile.enabled"},
 	{Name: "azure_policy_enabled", Type: Bool, ARM: "addonProfiles.azurepolicy.enabled"},
-	{Name: "http_application_routing_enabled", Type: Bool, ARM: "addonProfiles.httpApplicationRouting.enabled"},
+	{Name: "http_application_routing_enabled", Type: Bool, ARM: "addonProfiles.httpApplicationRouting.enabled", FilledIn: true, Guard: Ignored},
 	{Name: "open_service_mesh_enabled", Type: Bool, ARM: "addonProfiles.openServiceMesh.enabled"},
 	{Name: "aci_connector_linux", Switch: "aci_connector_linux_enabled", ARM: "addonProfiles.aciConnectorLinux", Nested: []Argument{
 		{Name: "subnet_name", Input: "aci_connector_linux_subnet_name", ARM: "config.SubnetName"},

@@ -2,7 +2,7 @@ package aksargs
 
 // clusterRows are the cluster's place, versions, scaling and maintenance.
 var clusterRows = []Argument{
-	{Name: "name", Input: "cluster_name", ARM: "/name", Change: Fixed, Derived: true},
+	{Name: "name", Input: "cluster_name", ARM: "/name", Change: Fixed, Derived: true, OwnRule: true},
 	{Name: "resource_group_name", ARM: None, Change: Fixed},
 	{Name: "location", ARM: "/location", Change: Fixed},
 	{Name: "edge_zone", ARM: "/extendedLocation.name", Change: Fixed},

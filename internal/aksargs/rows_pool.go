@@ -2,7 +2,7 @@ package aksargs
 
 // poolRows serve the pool resource and, unless a row says otherwise, the cluster's default pool.
 var poolRows = []Argument{
-	{Name: "name", defaultPool: None, ARM: "/name", Change: Fixed, Derived: true},
+	{Name: "name", defaultPool: None, ARM: "/name", Change: Fixed, Derived: true, OwnRule: true},
 	{Name: "kubernetes_cluster_id", Input: None, defaultPool: None, ARM: None, Change: Fixed},
 	{Name: "temporary_name_for_rotation", ARM: None},
 	{Name: "mode", defaultPool: None, Default: "User", Values: []string{"User", "System"}},
@@ -36,7 +36,7 @@ var poolRows = []Argument{
 	{Name: "node_public_ip_enabled", Type: Bool, ARM: "enableNodePublicIP", Change: Rotates},
 	{Name: "ultra_ssd_enabled", Type: Bool, ARM: "enableUltraSSD", Change: Rotates},
 	{Name: "snapshot_id", ARM: "creationData.sourceResourceId", Change: Rotates},
-	{Name: "os_sku", defaultPool: None, ARM: "osSKU", Change: OneWay, Computed: true, Values: images},
+	{Name: "os_sku", defaultPool: None, ARM: "osSKU", Change: OneWay, Computed: true, Values: images, Guard: Compared},
 	{Name: "os_type", defaultPool: None, Change: Fixed, Default: "Linux", Values: []string{"Linux", "Windows"}},
 	{Name: "priority", defaultPool: None, ARM: "scaleSetPriority", Change: Fixed, Default: "Regular", Values: []string{"Regular", "Spot"}},
 	{Name: "eviction_policy", defaultPool: None, ARM: "scaleSetEvictionPolicy", Change: Fixed, FilledIn: true, Values: []string{"Delete", "Deallocate"}},
@@ -48,11 +48,11 @@ var poolRows = []Argument{
 	{Name: "proximity_placement_group_id", defaultPool: "agents_proximity_placement_group_id", ARM: "proximityPlacementGroupID", Change: Fixed},
 	{Name: "node_public_ip_prefix_id", defaultPool: "agents_node_public_ip_prefix_id", ARM: "nodePublicIPPrefixID", Change: Fixed},
 	{Name: "windows_profile", defaultPool: None, Change: Fixed, Nested: []Argument{
-		{Name: "outbound_nat_enabled", Type: Bool, ARM: "disableOutboundNat", Negated: true, Change: Fixed, Default: "true"},
+		{Name: "outbound_nat_enabled", Type: Bool, ARM: "disableOutboundNat", Negated: true, Change: Fixed, Default: "true", OwnRule: true},
 	}},
 	{Name: "node_network_profile", ARM: "networkProfile", Nested: []Argument{
 		{Name: "application_security_group_ids", Type: List, ARM: "applicationSecurityGroups"},
-		{Name: "node_public_ip_tags", Type: Map, ARM: "nodePublicIPTags", Change: Fixed},
+		{Name: "node_public_ip_tags", Type: Map, ARM: "nodePublicIPTags", Change: Fixed, OwnRule: true},
 		{Name: "allowed_host_ports", Repeats: true, Nested: []Argument{
 			{Name: "protocol", Values: []string{"TCP", "UDP"}},
 			{Name: "port_end", Type: Number},

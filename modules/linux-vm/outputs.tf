@@ -40,6 +40,6 @@ output "generated_public_ssh_key" {
 
 output "generated_private_ssh_key" {
   description = "The generated private key in OpenSSH format, or null if none is generated. The state holds it."
-  value       = one(terraform_data.ssh_key_pin[*].triggers_replace.private_key)
+  value       = one(terraform_data.generated_ssh_key[*].triggers_replace.private_key)
   sensitive   = true
 }

@@ -15,7 +15,7 @@ resource "tls_private_key" "ssh" {
 
 # The VM and the outputs read the pair from here, so replacing tls_private_key.ssh cannot discard
 # the only key that logs in.
-resource "terraform_data" "ssh_key_pin" {
+resource "terraform_data" "generated_ssh_key" {
   count = local.generates_key ? 1 : 0
 
   # Not `input`, which Terraform copies to an attribute that it prints.
@@ -45,7 +45,7 @@ locals {
     if key.type == "ssh-rsa" ? key.bits < 2048 : key.type != "ssh-ed25519"
   ]
 
-  generated_keys = [for pin in terraform_data.ssh_key_pin : nonsensitive(sensitive(pin.triggers_replace.public_key))]
+  generated_keys = [for pair in terraform_data.generated_ssh_key : nonsensitive(sensitive(pair.triggers_replace.public_key))]
 
   # This comment is how a later plan knows that the state holds the private half of a deployed key.
   generated_comment = "generated-by-holdfast"
@@ -58,4 +58,9 @@ locals {
   not_a_digit = "/\\\\[nrt]|[^A-Za-z0-9+/]/"
   wanted_keys = "/${join("|", concat(local.key_patterns, ["^$"]))}/"
   key_start   = "AAAA[B-P][GHWXmn23][NV][zrj]"
+}
+
+moved {
+  from = terraform_data.ssh_key_pin
+  to   = terraform_data.generated_ssh_key
 }

@@ -34,7 +34,7 @@ func TestWithALinuxProfile(t *testing.T) {
 	d.run("replacing the generated key does not lose it", func(t *testing.T, d deployment) {
 		assert.Contains(t, d.Apply("-replace=module.aks.tls_private_key.ssh[0]"), "1 added, 0 changed, 1 destroyed")
 		assert.Equal(t, privateKey, d.outputs()["generated_cluster_private_ssh_key"])
-		holdfasttest.AssertStopped(t, d.Plan("-replace=module.aks.terraform_data.ssh_key_pin[0]"), "public_ssh_key")
+		holdfasttest.AssertStopped(t, d.Plan("-replace=module.aks.terraform_data.generated_ssh_key[0]"), "public_ssh_key")
 	})
 
 	d.run("the key is rotated without a rebuild", func(t *testing.T, d deployment) {

@@ -1,4 +1,4 @@
-# The extra pools' guard, in the pattern that cluster_guard.tf describes.
+# The extra pools' guard, in the pattern that guard_cluster.tf describes.
 
 locals {
   deployed_pools = merge(
@@ -30,16 +30,44 @@ module "pool_rules" {
       wanted   = can(regex("^${each.value.name}[0-9a-f]{0,4}$", each.value.deployed.name)) ? each.value.deployed.name : each.value.name
       note     = "If this plan could not see the rename, or an earlier swap failed, pass -replace for both the pool and module.<name>.terraform_data.pool_pin[\"${each.key}\"]."
     }
-    capacity_reservation_group_id = {
-      input    = "node_pools[\"${each.key}\"].capacity_reservation_group_id"
-      deployed = each.value.deployed.capacity_reservation_group_id
-      wanted   = each.value.capacity_reservation_group_id
+    node_network_profile_node_public_ip_tags = {
+      input    = "node_pools[\"${each.key}\"].node_network_profile.node_public_ip_tags"
+      deployed = jsonencode(one(each.value.deployed.node_network_profile[*].node_public_ip_tags))
+      wanted   = local.pool_choices[each.key].node_public_ip_tags
+    }
+    windows_profile_outbound_nat_enabled = {
+      input    = "node_pools[\"${each.key}\"].windows_profile.outbound_nat_enabled"
+      deployed = alltrue(each.value.deployed.windows_profile[*].outbound_nat_enabled)
+      wanted   = alltrue(each.value.windows_profile[*].outbound_nat_enabled)
+    }
+
+    # BEGIN pool rules, written by `make generate`
+    os_sku = {
+      input            = "node_pools[\"${each.key}\"].os_sku"
+      deployed         = each.value.deployed.os_sku
+      wanted           = each.value.os_sku
+      null_accepts_any = true
+    }
+    os_type = {
+      input    = "node_pools[\"${each.key}\"].os_type"
+      deployed = coalesce(each.value.deployed.os_type, "Linux")
+      wanted   = coalesce(each.value.os_type, "Linux")
+    }
+    priority = {
+      input    = "node_pools[\"${each.key}\"].priority"
+      deployed = coalesce(each.value.deployed.priority, "Regular")
+      wanted   = coalesce(each.value.priority, "Regular")
     }
     eviction_policy = {
       input            = "node_pools[\"${each.key}\"].eviction_policy"
       deployed         = each.value.deployed.eviction_policy
       wanted           = each.value.eviction_policy
       null_accepts_any = true
+    }
+    spot_max_price = {
+      input    = "node_pools[\"${each.key}\"].spot_max_price"
+      deployed = coalesce(each.value.deployed.spot_max_price, -1)
+      wanted   = coalesce(each.value.spot_max_price, -1)
     }
     gpu_driver = {
       input            = "node_pools[\"${each.key}\"].gpu_driver"
@@ -52,52 +80,27 @@ module "pool_rules" {
       deployed = each.value.deployed.gpu_instance
       wanted   = each.value.gpu_instance
     }
+    capacity_reservation_group_id = {
+      input    = "node_pools[\"${each.key}\"].capacity_reservation_group_id"
+      deployed = each.value.deployed.capacity_reservation_group_id
+      wanted   = each.value.capacity_reservation_group_id
+    }
     host_group_id = {
       input    = "node_pools[\"${each.key}\"].host_group_id"
       deployed = each.value.deployed.host_group_id
       wanted   = each.value.host_group_id
-    }
-    node_public_ip_prefix_id = {
-      input    = "node_pools[\"${each.key}\"].node_public_ip_prefix_id"
-      deployed = each.value.deployed.node_public_ip_prefix_id
-      wanted   = each.value.node_public_ip_prefix_id
-    }
-    os_sku = {
-      input            = "node_pools[\"${each.key}\"].os_sku"
-      deployed         = each.value.deployed.os_sku
-      wanted           = each.value.os_sku
-      null_accepts_any = true
-    }
-    os_type = {
-      input    = "node_pools[\"${each.key}\"].os_type"
-      deployed = each.value.deployed.os_type
-      wanted   = each.value.os_type
-    }
-    priority = {
-      input    = "node_pools[\"${each.key}\"].priority"
-      deployed = each.value.deployed.priority
-      wanted   = each.value.priority
     }
     proximity_placement_group_id = {
       input    = "node_pools[\"${each.key}\"].proximity_placement_group_id"
       deployed = each.value.deployed.proximity_placement_group_id
       wanted   = each.value.proximity_placement_group_id
     }
-    spot_max_price = {
-      input    = "node_pools[\"${each.key}\"].spot_max_price"
-      deployed = coalesce(each.value.deployed.spot_max_price, -1)
-      wanted   = coalesce(each.value.spot_max_price, -1)
+    node_public_ip_prefix_id = {
+      input    = "node_pools[\"${each.key}\"].node_public_ip_prefix_id"
+      deployed = each.value.deployed.node_public_ip_prefix_id
+      wanted   = each.value.node_public_ip_prefix_id
     }
-    node_public_ip_tags = {
-      input    = "node_pools[\"${each.key}\"].node_network_profile.node_public_ip_tags"
-      deployed = jsonencode(one(each.value.deployed.node_network_profile[*].node_public_ip_tags))
-      wanted   = local.pool_choices[each.key].node_public_ip_tags
-    }
-    outbound_nat_enabled = {
-      input    = "node_pools[\"${each.key}\"].windows_profile.outbound_nat_enabled"
-      deployed = alltrue(each.value.deployed.windows_profile[*].outbound_nat_enabled)
-      wanted   = alltrue(each.value.windows_profile[*].outbound_nat_enabled)
-    }
+    # END
   }
 }
 
@@ -143,39 +146,11 @@ resource "terraform_data" "pool_guard" {
       )
     }
 
+    # BEGIN pool preconditions, written by `make generate`
+    # One block a rule: in a shared one, a value unknown until apply would hide every other change.
     precondition {
       condition     = each.value.name.holds
       error_message = each.value.name.message
-    }
-
-    precondition {
-      condition     = each.value.capacity_reservation_group_id.holds
-      error_message = each.value.capacity_reservation_group_id.message
-    }
-
-    precondition {
-      condition     = each.value.eviction_policy.holds
-      error_message = each.value.eviction_policy.message
-    }
-
-    precondition {
-      condition     = each.value.gpu_driver.holds
-      error_message = each.value.gpu_driver.message
-    }
-
-    precondition {
-      condition     = each.value.gpu_instance.holds
-      error_message = each.value.gpu_instance.message
-    }
-
-    precondition {
-      condition     = each.value.host_group_id.holds
-      error_message = each.value.host_group_id.message
-    }
-
-    precondition {
-      condition     = each.value.node_public_ip_prefix_id.holds
-      error_message = each.value.node_public_ip_prefix_id.message
     }
 
     precondition {
@@ -194,8 +169,8 @@ resource "terraform_data" "pool_guard" {
     }
 
     precondition {
-      condition     = each.value.proximity_placement_group_id.holds
-      error_message = each.value.proximity_placement_group_id.message
+      condition     = each.value.eviction_policy.holds
+      error_message = each.value.eviction_policy.message
     }
 
     precondition {
@@ -204,13 +179,44 @@ resource "terraform_data" "pool_guard" {
     }
 
     precondition {
-      condition     = each.value.node_public_ip_tags.holds
-      error_message = each.value.node_public_ip_tags.message
+      condition     = each.value.gpu_driver.holds
+      error_message = each.value.gpu_driver.message
     }
 
     precondition {
-      condition     = each.value.outbound_nat_enabled.holds
-      error_message = each.value.outbound_nat_enabled.message
+      condition     = each.value.gpu_instance.holds
+      error_message = each.value.gpu_instance.message
     }
+
+    precondition {
+      condition     = each.value.capacity_reservation_group_id.holds
+      error_message = each.value.capacity_reservation_group_id.message
+    }
+
+    precondition {
+      condition     = each.value.host_group_id.holds
+      error_message = each.value.host_group_id.message
+    }
+
+    precondition {
+      condition     = each.value.proximity_placement_group_id.holds
+      error_message = each.value.proximity_placement_group_id.message
+    }
+
+    precondition {
+      condition     = each.value.node_public_ip_prefix_id.holds
+      error_message = each.value.node_public_ip_prefix_id.message
+    }
+
+    precondition {
+      condition     = each.value.windows_profile_outbound_nat_enabled.holds
+      error_message = each.value.windows_profile_outbound_nat_enabled.message
+    }
+
+    precondition {
+      condition     = each.value.node_network_profile_node_public_ip_tags.holds
+      error_message = each.value.node_network_profile_node_public_ip_tags.message
+    }
+    # END
   }
 }

@@ -4,7 +4,7 @@ locals {
   # No condition may refer to var.public_ssh_key: Terraform would print it, even a pasted private key.
   ssh_key_supplied = nonsensitive(sensitive(var.public_ssh_key != null && var.public_ssh_key != ""))
 
-  generated_public_key = one(terraform_data.ssh_key_pin[*].triggers_replace.public_key)
+  generated_public_key = one(terraform_data.generated_ssh_key[*].triggers_replace.public_key)
   deployed_ssh_key     = one(flatten(azurerm_kubernetes_cluster.main.linux_profile[*].ssh_key[0].key_data))
 
   # Azure keeps whatever spelling it was sent, so the comparison looks for the key's material in it.
@@ -25,7 +25,7 @@ resource "tls_private_key" "ssh" {
 
 # Keeps the pair that the cluster was given, so that replacing tls_private_key.ssh cannot lose the
 # only private key. `input` would do, but its copy in `output` is not sensitive.
-resource "terraform_data" "ssh_key_pin" {
+resource "terraform_data" "generated_ssh_key" {
   count = length(tls_private_key.ssh)
 
   triggers_replace = {

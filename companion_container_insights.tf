@@ -1,5 +1,5 @@
 # Container Insights: the solution on the workspace, and the rule that says what the cluster's
-# agent collects. trackers.tf explains their lifecycle.
+# agent collects. companion_trackers.tf explains their lifecycle.
 
 locals {
   creates_solution = var.log_analytics_workspace_enabled && var.create_log_analytics_solution && var.log_analytics_solution == null

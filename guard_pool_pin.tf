@@ -31,7 +31,7 @@ locals {
   }
 }
 
-# Fires for a new name, but not for one that is unknown until apply. trackers.tf explains how.
+# Fires for a new name, but not for one that is unknown until apply. companion_trackers.tf explains how.
 # Unlike the pin it outlives a swap, so its first timestamp tells a swapped pool from a new one.
 resource "terraform_data" "pool_name_tracker" {
   for_each = var.node_pools

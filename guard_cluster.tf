@@ -1,7 +1,7 @@
 # The cluster's guard. The pools and the workspace follow the same pattern (docs/guarantee.md):
 #
-#   pin       comes before the resource, and remembers choices that cannot be ignored (cluster_pin.tf)
-#   rules     compare each ignored argument with its input (cluster_rules.tf)
+#   pin       comes before the resource, and remembers choices that cannot be ignored (guard_cluster_pin.tf)
+#   rules     compare each ignored argument with its input (guard_cluster_rules.tf)
 #   tripwire  is replaced whenever the provider plans to replace the resource
 #   guard     stops the plan on a broken rule or a sprung tripwire
 
@@ -54,10 +54,11 @@ resource "terraform_data" "cluster_guard" {
       error_message = module.cluster_rules.verdict.windows_profile.message
     }
 
+    # BEGIN cluster preconditions, written by `make generate`
     # One block a rule: in a shared one, a value unknown until apply would hide every other change.
     precondition {
-      condition     = module.cluster_rules.verdict.name.holds
-      error_message = module.cluster_rules.verdict.name.message
+      condition     = module.cluster_rules.verdict.cluster_name.holds
+      error_message = module.cluster_rules.verdict.cluster_name.message
     }
 
     precondition {
@@ -81,8 +82,8 @@ resource "terraform_data" "cluster_guard" {
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.dns_prefix.holds
-      error_message = module.cluster_rules.verdict.dns_prefix.message
+      condition     = module.cluster_rules.verdict.prefix.holds
+      error_message = module.cluster_rules.verdict.prefix.message
     }
 
     precondition {
@@ -101,18 +102,23 @@ resource "terraform_data" "cluster_guard" {
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.disk_encryption_set_id.holds
-      error_message = module.cluster_rules.verdict.disk_encryption_set_id.message
+      condition     = module.cluster_rules.verdict.kubelet_identity_client_id.holds
+      error_message = module.cluster_rules.verdict.kubelet_identity_client_id.message
+    }
+
+    precondition {
+      condition     = module.cluster_rules.verdict.kubelet_identity_object_id.holds
+      error_message = module.cluster_rules.verdict.kubelet_identity_object_id.message
+    }
+
+    precondition {
+      condition     = module.cluster_rules.verdict.kubelet_identity_user_assigned_identity_id.holds
+      error_message = module.cluster_rules.verdict.kubelet_identity_user_assigned_identity_id.message
     }
 
     precondition {
       condition     = module.cluster_rules.verdict.role_based_access_control_enabled.holds
       error_message = module.cluster_rules.verdict.role_based_access_control_enabled.message
-    }
-
-    precondition {
-      condition     = module.cluster_rules.verdict.http_application_routing_enabled.holds
-      error_message = module.cluster_rules.verdict.http_application_routing_enabled.message
     }
 
     precondition {
@@ -126,38 +132,13 @@ resource "terraform_data" "cluster_guard" {
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.windows_admin_username.holds
-      error_message = module.cluster_rules.verdict.windows_admin_username.message
+      condition     = module.cluster_rules.verdict.windows_profile_admin_username.holds
+      error_message = module.cluster_rules.verdict.windows_profile_admin_username.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.kubelet_client_id.holds
-      error_message = module.cluster_rules.verdict.kubelet_client_id.message
-    }
-
-    precondition {
-      condition     = module.cluster_rules.verdict.kubelet_object_id.holds
-      error_message = module.cluster_rules.verdict.kubelet_object_id.message
-    }
-
-    precondition {
-      condition     = module.cluster_rules.verdict.kubelet_user_assigned_identity_id.holds
-      error_message = module.cluster_rules.verdict.kubelet_user_assigned_identity_id.message
-    }
-
-    precondition {
-      condition     = module.cluster_rules.verdict.dns_service_ip.holds
-      error_message = module.cluster_rules.verdict.dns_service_ip.message
-    }
-
-    precondition {
-      condition     = module.cluster_rules.verdict.ip_versions.holds
-      error_message = module.cluster_rules.verdict.ip_versions.message
-    }
-
-    precondition {
-      condition     = module.cluster_rules.verdict.load_balancer_sku.holds
-      error_message = module.cluster_rules.verdict.load_balancer_sku.message
+      condition     = module.cluster_rules.verdict.disk_encryption_set_id.holds
+      error_message = module.cluster_rules.verdict.disk_encryption_set_id.message
     }
 
     precondition {
@@ -166,63 +147,84 @@ resource "terraform_data" "cluster_guard" {
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.pod_cidr.holds
-      error_message = module.cluster_rules.verdict.pod_cidr.message
+      condition     = module.cluster_rules.verdict.network_ip_versions.holds
+      error_message = module.cluster_rules.verdict.network_ip_versions.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.pod_cidrs.holds
-      error_message = module.cluster_rules.verdict.pod_cidrs.message
+      condition     = module.cluster_rules.verdict.net_profile_pod_cidr.holds
+      error_message = module.cluster_rules.verdict.net_profile_pod_cidr.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.service_cidr.holds
-      error_message = module.cluster_rules.verdict.service_cidr.message
+      condition     = module.cluster_rules.verdict.net_profile_pod_cidrs.holds
+      error_message = module.cluster_rules.verdict.net_profile_pod_cidrs.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.service_cidrs.holds
-      error_message = module.cluster_rules.verdict.service_cidrs.message
+      condition     = module.cluster_rules.verdict.net_profile_service_cidr.holds
+      error_message = module.cluster_rules.verdict.net_profile_service_cidr.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.type.holds
-      error_message = module.cluster_rules.verdict.type.message
+      condition     = module.cluster_rules.verdict.net_profile_service_cidrs.holds
+      error_message = module.cluster_rules.verdict.net_profile_service_cidrs.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.capacity_reservation_group_id.holds
-      error_message = module.cluster_rules.verdict.capacity_reservation_group_id.message
+      condition     = module.cluster_rules.verdict.net_profile_dns_service_ip.holds
+      error_message = module.cluster_rules.verdict.net_profile_dns_service_ip.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.gpu_driver.holds
-      error_message = module.cluster_rules.verdict.gpu_driver.message
+      condition     = module.cluster_rules.verdict.load_balancer_sku.holds
+      error_message = module.cluster_rules.verdict.load_balancer_sku.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.gpu_instance.holds
-      error_message = module.cluster_rules.verdict.gpu_instance.message
+      condition     = module.cluster_rules.verdict.http_application_routing_enabled.holds
+      error_message = module.cluster_rules.verdict.http_application_routing_enabled.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.host_group_id.holds
-      error_message = module.cluster_rules.verdict.host_group_id.message
+      condition     = module.cluster_rules.verdict.agents_type.holds
+      error_message = module.cluster_rules.verdict.agents_type.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.node_public_ip_prefix_id.holds
-      error_message = module.cluster_rules.verdict.node_public_ip_prefix_id.message
+      condition     = module.cluster_rules.verdict.agents_gpu_driver.holds
+      error_message = module.cluster_rules.verdict.agents_gpu_driver.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.proximity_placement_group_id.holds
-      error_message = module.cluster_rules.verdict.proximity_placement_group_id.message
+      condition     = module.cluster_rules.verdict.agents_gpu_instance.holds
+      error_message = module.cluster_rules.verdict.agents_gpu_instance.message
     }
 
     precondition {
-      condition     = module.cluster_rules.verdict.node_public_ip_tags.holds
-      error_message = module.cluster_rules.verdict.node_public_ip_tags.message
+      condition     = module.cluster_rules.verdict.agents_capacity_reservation_group_id.holds
+      error_message = module.cluster_rules.verdict.agents_capacity_reservation_group_id.message
     }
+
+    precondition {
+      condition     = module.cluster_rules.verdict.agents_host_group_id.holds
+      error_message = module.cluster_rules.verdict.agents_host_group_id.message
+    }
+
+    precondition {
+      condition     = module.cluster_rules.verdict.agents_proximity_placement_group_id.holds
+      error_message = module.cluster_rules.verdict.agents_proximity_placement_group_id.message
+    }
+
+    precondition {
+      condition     = module.cluster_rules.verdict.agents_node_public_ip_prefix_id.holds
+      error_message = module.cluster_rules.verdict.agents_node_public_ip_prefix_id.message
+    }
+
+    precondition {
+      condition     = module.cluster_rules.verdict.node_network_profile_node_public_ip_tags.holds
+      error_message = module.cluster_rules.verdict.node_network_profile_node_public_ip_tags.message
+    }
+    # END
   }
 }

@@ -1,5 +1,5 @@
 # Roles that the Application Gateway ingress controller needs. Scopes are cut from id strings, so
-# nothing is looked up and the gateway may live in another subscription. trackers.tf explains
+# nothing is looked up and the gateway may live in another subscription. companion_trackers.tf explains
 # the lifecycle.
 
 locals {

@@ -48,7 +48,7 @@ resource "azurerm_private_endpoint" "main" {
     }
   }
 
-  # trackers.tf explains this. Azure may return the cluster's id in another letter case.
+  # companion_trackers.tf explains this. Azure may return the cluster's id in another letter case.
   lifecycle {
     ignore_changes = [
       name, location, resource_group_name, subnet_id, ip_configuration,

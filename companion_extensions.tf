@@ -1,4 +1,4 @@
-# Cluster extensions, and Flux configurations on top of one. trackers.tf explains the lifecycle.
+# Cluster extensions, and Flux configurations on top of one. companion_trackers.tf explains the lifecycle.
 
 locals {
   extensions = merge(

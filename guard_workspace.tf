@@ -1,4 +1,4 @@
-# The workspace's guard, in the pattern that cluster_guard.tf describes. Replacing it loses the logs.
+# The workspace's guard, in the pattern that guard_cluster.tf describes. Replacing it loses the logs.
 
 locals {
   workspace_rebuild = "start a new, empty workspace on purpose: give it another name and apply with -replace='module.<name>.azurerm_log_analytics_workspace.main[0]' -replace='module.<name>.terraform_data.workspace_pin[0]'"
@@ -34,21 +34,24 @@ module "workspace_rules" {
   way_out = local.workspace_rebuild
 
   rules = {
-    name = {
+    cluster_log_analytics_workspace_name = {
       input    = "cluster_log_analytics_workspace_name (or prefix)"
       deployed = azurerm_log_analytics_workspace.main[0].name
       wanted   = local.workspace_name
     }
-    resource_group_name = {
+    log_analytics_workspace_resource_group_name = {
       input    = "log_analytics_workspace_resource_group_name (or resource_group_name)"
       deployed = azurerm_log_analytics_workspace.main[0].resource_group_name
       wanted   = local.workspace_resource_group_name
     }
+
+    # BEGIN workspace rules, written by `make generate`
     location = {
       input    = "location"
       deployed = azurerm_log_analytics_workspace.main[0].location
       wanted   = var.location
     }
+    # END
   }
 }
 
@@ -79,19 +82,22 @@ resource "terraform_data" "workspace_guard" {
       error_message = format(local.replacement_refusal, "workspace", local.workspace_rebuild)
     }
 
+    # BEGIN workspace preconditions, written by `make generate`
+    # One block a rule: in a shared one, a value unknown until apply would hide every other change.
     precondition {
-      condition     = module.workspace_rules[0].verdict.name.holds
-      error_message = module.workspace_rules[0].verdict.name.message
+      condition     = module.workspace_rules[0].verdict.cluster_log_analytics_workspace_name.holds
+      error_message = module.workspace_rules[0].verdict.cluster_log_analytics_workspace_name.message
     }
 
     precondition {
-      condition     = module.workspace_rules[0].verdict.resource_group_name.holds
-      error_message = module.workspace_rules[0].verdict.resource_group_name.message
+      condition     = module.workspace_rules[0].verdict.log_analytics_workspace_resource_group_name.holds
+      error_message = module.workspace_rules[0].verdict.log_analytics_workspace_resource_group_name.message
     }
 
     precondition {
       condition     = module.workspace_rules[0].verdict.location.holds
       error_message = module.workspace_rules[0].verdict.location.message
     }
+    # END
   }
 }
