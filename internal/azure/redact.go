@@ -2,21 +2,16 @@ package azure
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/secret"
 )
 
-// Azure keeps most secrets behind POST, but a few services return one to a plain GET.
-var (
-	secretName = regexp.MustCompile(`(?i)(password|passphrase|secret|token|connection[-_]?strings?|customData|protectedSettings|` +
-		`(access|account|api|authorization|instrumentation|master|primary|private|secondary|service|shared|storage|workspace)[-_]?key)$`)
-	// secretInText finds a password in a URL, a signature in its query, and a key in a connection string.
-	secretInText = regexp.MustCompile(`(?i)(://[^/\s:@]*:)[^/\s]+(@)|([?&](?:sig|code|token)=)[^&\s]+|(\b(?:AccountKey|SharedAccessKey|Password)=)[^;\s]+`)
-	// labelMaps have keys that the user chose, so a name there says nothing about its value.
-	labelMaps = []string{"tags", "nodeLabels"}
-)
+// labelMaps have keys that the user chose, so a name there says nothing about its value.
+var labelMaps = []string{"tags", "nodeLabels"}
 
-// Redact removes credentials from a body, and returns their paths.
+// Redact removes credentials from a body, and returns their paths. Azure keeps most secrets behind
+// POST, but a few services return one to a plain GET.
 func Redact(body Body) []string {
 	var paths []string
 	var clean func(value any, path string, labels bool) any
@@ -24,7 +19,7 @@ func Redact(body Body) []string {
 		switch value := value.(type) {
 		case Body:
 			for name, field := range value {
-				if !labels && secretName.MatchString(name) && holdsSecret(name, field) {
+				if !labels && secret.IsName(name) && holdsSecret(name, field) {
 					delete(value, name)
 					paths = append(paths, (path + "." + name)[1:])
 					continue
@@ -36,7 +31,7 @@ func Redact(body Body) []string {
 				value[index] = clean(item, fmt.Sprintf("%s[%d]", path, index), false)
 			}
 		case string:
-			if cleaned := secretInText.ReplaceAllString(value, "${1}${3}${4}REDACTED${2}"); cleaned != value {
+			if cleaned := secret.ReplaceCredentials(value, "REDACTED"); cleaned != value {
 				paths = append(paths, path[1:])
 				return cleaned
 			}
@@ -50,6 +45,10 @@ func Redact(body Body) []string {
 
 // holdsSecret tells a secret from a switch or a block of settings with a like name.
 func holdsSecret(name string, value any) bool {
+	if name == "userData" {
+		// Azure gives it to anything that runs on the machine, and a refresh needs it.
+		return false
+	}
 	text, isText := value.(string)
 	return isText && text != "" && text != "true" && text != "false" || name == "protectedSettings" && value != nil
 }

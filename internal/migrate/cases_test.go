@@ -208,3 +208,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	})
 }
+
+func TestNoReportShowsASecret(t *testing.T) {
+	eachCase(t, func(t *testing.T, _ string, c testCase) { assert.NotContains(t, c.want, "hunter2") })
+}

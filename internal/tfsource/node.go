@@ -234,3 +234,14 @@ func literal(expression hcl.Expression) (string, bool) {
 	}
 	return value.AsString(), true
 }
+
+// Value returns an argument's value as it was read, or an unknown if it refers to anything. A JSON
+// string counts as plain text, as it does in a variable file.
+func (n *Node) Value() cty.Value {
+	if n.value != nil {
+		if value, diagnostics := n.value.Value(nil); !diagnostics.HasErrors() {
+			return value
+		}
+	}
+	return cty.DynamicVal
+}

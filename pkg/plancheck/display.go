@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/secret"
 )
 
 const (
@@ -15,21 +17,14 @@ const (
 	maxShown  = 300
 )
 
-// secretSuffixes catch attributes that a provider forgot to mark.
-var secretSuffixes = []string{"password", "passphrase", "secret", "token", "private_key", "connection_string", "custom_data", "user_data"}
-
-func namesSecret(attribute string) bool {
-	attribute = strings.ToLower(attribute)
-	return slices.ContainsFunc(secretSuffixes, func(suffix string) bool { return strings.HasSuffix(attribute, suffix) })
-}
-
-// holdsSecretName looks for such an attribute inside a block. What is too deep to search counts.
+// holdsSecretName finds, inside a block, a secret that a provider forgot to mark.
+// What is too deep to search counts.
 func holdsSecretName(v value, depth int) bool {
 	if depth > maxDescent {
 		return true
 	}
 	for name, member := range v.Fields() {
-		if namesSecret(name) && !isEmpty(member) || holdsSecretName(member, depth+1) {
+		if secret.IsName(name) && !isEmpty(member) || holdsSecretName(member, depth+1) {
 			return true
 		}
 	}
@@ -44,7 +39,7 @@ func holdsSecretName(v value, depth int) bool {
 // hidden reports whether the field's values must stay out of the report. Both sides go together:
 // an old password is no less secret because only the new one is marked.
 func (j *judge) hidden(f field) bool {
-	return len(f.sensitive) > 0 || namesSecret(f.attribute()) || holdsSecretName(f.before, 0) || holdsSecretName(f.after, 0) ||
+	return len(f.sensitive) > 0 || secret.IsName(f.attribute()) || holdsSecretName(f.before, 0) || holdsSecretName(f.after, 0) ||
 		j.secrets.within(f.before) || j.secrets.within(f.after) ||
 		f.isKey() && (j.holdsNoKey(f.before) || j.holdsNoKey(f.after))
 }

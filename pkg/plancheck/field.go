@@ -78,8 +78,8 @@ func (f field) pick(keys ...string) []field {
 }
 
 func isIdentifier(key string) bool {
-	for i := range len(key) {
-		if !inWord(key, i) && key[i] != '_' && key[i] != '-' {
+	for _, char := range []byte(key) {
+		if char-'0' > 9 && char|0x20-'a' >= 26 && char != '_' && char != '-' {
 			return false
 		}
 	}

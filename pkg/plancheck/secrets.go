@@ -1,74 +1,33 @@
 package plancheck
 
 import (
-	"hash/maphash"
 	"slices"
-	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/secret"
 )
 
 const (
-	hiddenValue = "(sensitive)"
-	// A string shorter than shortestSecret is hidden only where the plan marks it, and one
-	// shorter than wordSecret only as a whole word, since both turn up by chance.
-	shortestSecret = 4
-	wordSecret     = 8
-	// longestHashed bounds the work at each byte of a text, however long the secrets are.
-	longestHashed = 256
+	hiddenValue = secret.Mask
 	// maxDescent bounds every walk into a value, which keeps time linear in the plan's size.
 	maxDescent = 24
 )
 
 // secrets recognises every string that the plan marks sensitive anywhere. The marks alone are
 // not enough: a copy of the value may be unmarked in another resource, or in a message.
-type secrets struct {
-	// hashes maps a secret, or the first longestHashed bytes of it, to its whole length.
-	hashes map[uint64]int
-	// lengths gives, for a secret's first bytes, the lengths that are worth hashing.
-	lengths map[uint32][]int
-	// starts has a bit for each key of lengths. It is far quicker to ask at every byte of a text.
-	starts *[1 << 17]byte
-}
-
-func headOf(text string) (head, slot uint32, bit byte) {
-	const scatter = 2654435761 // Knuth's multiplicative hash
-	head = uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24
-	hash := head * scatter >> 12
-	return head, hash >> 3, 1 << (hash & 7)
-}
-
-var secretSeed = maphash.MakeSeed()
-
-func (s *secrets) add(secret string) {
-	secret = strings.TrimSpace(secret)
-	if len(secret) < shortestSecret {
-		return
-	}
-	if s.hashes == nil {
-		s.hashes, s.lengths, s.starts = map[uint64]int{}, map[uint32][]int{}, new([1 << 17]byte)
-	}
-	length := len(secret)
-	secret = secret[:min(length, longestHashed)]
-	hash := maphash.String(secretSeed, secret)
-	s.hashes[hash] = max(s.hashes[hash], length)
-	head, slot, bit := headOf(secret)
-	s.starts[slot] |= bit
-	if at, found := slices.BinarySearch(s.lengths[head], len(secret)); !found {
-		s.lengths[head] = slices.Insert(s.lengths[head], at, len(secret))
-	}
-}
+type secrets struct{ known secret.Set }
 
 func (s *secrets) addAll(v value) {
 	for leaf := range v.Leaves() {
 		switch {
 		case leaf.IsString():
 			text := leaf.Text()
-			s.add(text)
+			s.known.Add(text)
 			if len(text) != len(leaf)-2 {
 				// This is how jsonencode would spell it.
-				s.add(string(leaf[1 : len(leaf)-1]))
+				s.known.Add(string(leaf[1 : len(leaf)-1]))
 			}
 		case len(leaf) > len("false"):
-			s.add(string(leaf))
+			s.known.Add(string(leaf))
 		}
 	}
 }
@@ -123,50 +82,7 @@ func (s *secrets) addVariables(m *module, given func(name string) value) {
 	}
 }
 
-// lengthAt returns the length of the longest secret that starts at text[start], or 0.
-func (s *secrets) lengthAt(text string, start int) int {
-	if len(text)-start < shortestSecret {
-		return 0
-	}
-	head, slot, bit := headOf(text[start:])
-	if s.starts[slot]&bit == 0 {
-		return 0
-	}
-	for _, length := range slices.Backward(s.lengths[head]) {
-		end := start + length
-		if end > len(text) || length < wordSecret && (inWord(text, start-1) || inWord(text, end)) {
-			continue
-		}
-		if whole, found := s.hashes[maphash.String(secretSeed, text[start:end])]; found {
-			return min(whole, len(text)-start)
-		}
-	}
-	return 0
-}
-
-func inWord(text string, at int) bool {
-	return at >= 0 && at < len(text) && (text[at]-'0' <= 9 || text[at]|0x20-'a' < 26)
-}
-
-// redact replaces the secrets and private keys in text that came from the plan.
-func (s *secrets) redact(text string) string {
-	text = redactPrivateKeys(text)
-	var redacted strings.Builder
-	shownFrom := 0
-	for at := 0; at < len(text) && len(s.hashes) > 0; at++ {
-		length := s.lengthAt(text, at)
-		if length > 0 && at >= shownFrom {
-			redacted.WriteString(text[shownFrom:at] + hiddenValue)
-		}
-		if length > 0 {
-			shownFrom = max(shownFrom, at+length)
-		}
-	}
-	if shownFrom == 0 {
-		return text
-	}
-	return redacted.String() + text[shownFrom:]
-}
+func (s *secrets) redact(text string) string { return s.known.Redact(text) }
 
 // within reports whether any part of v is, or contains, a secret or a private key.
 func (s *secrets) within(v value) bool {

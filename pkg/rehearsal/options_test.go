@@ -17,22 +17,22 @@ func TestRefusalsNameTheWayOut(t *testing.T) {
 	t.Parallel()
 	dir := scratch.Dir(t, files{"main.tf": `variable "zones" { type = list(string) }`})
 	deployed := state(t, resource("managed", azurerm, "azurerm_resource_group", "main", `{"attributes": {}}`))
-	deep := scratch.Dir(t, files{"deep.tf": "a = " + strings.Repeat("(", 1000)})
+	deep := scratch.Dir(t, files{"deep.tf": "a = " + strings.Repeat("(", 6000)})
 	for message, options := range map[string]rehearsal.Options{
-		"no such file or directory; name the folder":      {Dir: filepath.Join(dir, "typo")},
-		"deep.tf:1: brackets nest more than 500 deep":     {Dir: deep},
-		"brackets nest more than":                         {Dir: dir, VarFiles: []string{filepath.Join(deep, "deep.tf")}},
-		"has no .tf files":                                {Dir: t.TempDir()},
-		"the old code from the folder":                    {Dir: dir, From: t.TempDir()},
-		`at the git ref "typo"`:                           {Dir: dir, From: "typo"},
-		"--state and --from both say what is deployed":    {Dir: dir, From: "main", State: deployed},
-		"read them with holdfast snapshot":                {Dir: dir, State: deployed},
-		"the state is empty":                              {Dir: dir, State: []byte{}},
-		"which no engine can load; save it with":          {Dir: dir, State: []byte(`{"format_version": "1.0"}`)},
-		`cannot find the program "no-terraform": install`: {Dir: dir, Engine: "no-terraform"},
-		`"../x" is not the name of a workspace`:           {Dir: dir, Workspace: "../x"},
-		"cannot read the --var-file typo.tfvars":          {Dir: dir, VarFiles: []string{"typo.tfvars"}},
-		"the value of --var zones is not a constant":      {Dir: dir, Vars: []string{"zones=1,2"}},
+		"no such file or directory; name the folder":                 {Dir: filepath.Join(dir, "typo")},
+		"deep.tf:1: brackets and operators nest more than 5000 deep": {Dir: deep},
+		"brackets and operators nest":                                {Dir: dir, VarFiles: []string{filepath.Join(deep, "deep.tf")}},
+		"has no .tf files":                                           {Dir: t.TempDir()},
+		"the old code from the folder":                               {Dir: dir, From: t.TempDir()},
+		`at the git ref "typo"`:                                      {Dir: dir, From: "typo"},
+		"--state and --from both say what is deployed":               {Dir: dir, From: "main", State: deployed},
+		"read them with holdfast snapshot":                           {Dir: dir, State: deployed},
+		"the state is empty":                                         {Dir: dir, State: []byte{}},
+		"which no engine can load; save it with":                     {Dir: dir, State: []byte(`{"format_version": "1.0"}`)},
+		`cannot find the program "no-terraform": install`:            {Dir: dir, Engine: "no-terraform"},
+		`"../x" is not the name of a workspace`:                      {Dir: dir, Workspace: "../x"},
+		"cannot read the --var-file typo.tfvars":                     {Dir: dir, VarFiles: []string{"typo.tfvars"}},
+		"the value of --var zones is not a constant":                 {Dir: dir, Vars: []string{"zones=1,2"}},
 	} {
 		_, err := rehearsal.Run(t.Context(), options)
 		require.ErrorContains(t, err, message)

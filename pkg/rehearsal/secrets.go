@@ -2,38 +2,28 @@ package rehearsal
 
 import (
 	"encoding/json"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/secret"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
-// shortestSecret keeps values such as "true" or "root" from blanking out ordinary words.
-const shortestSecret = 6
-
 // secrets hides sensitive values in what providers and Azure say, which the engine passes on as
 // it is. A plan knows its own; the state and the variables cover a run that has no plan.
 type secrets struct {
-	plans  []*plancheck.Plan
-	values map[string]bool
+	plans []*plancheck.Plan
+	known secret.Set
 }
 
 // redactor returns a function that hides the secrets known so far, and any private key.
 func (s *secrets) redactor() func(string) string {
-	var pairs []string
-	for _, value := range slices.SortedFunc(maps.Keys(s.values), func(a, b string) int { return len(b) - len(a) }) {
-		pairs = append(pairs, value, "(sensitive)")
-	}
-	known, plans := strings.NewReplacer(pairs...), append(s.plans, new(plancheck.Plan))
 	return func(text string) string {
-		for _, plan := range plans {
+		for _, plan := range s.plans {
 			text = plan.Redact(text)
 		}
-		return known.Replace(text)
+		return s.known.Redact(text)
 	}
 }
 
@@ -49,14 +39,9 @@ func (s *secrets) add(value any) {
 			s.add(element)
 		}
 	case string:
-		if value = strings.TrimSpace(value); len(value) < shortestSecret {
-			return
-		}
-		if s.values == nil {
-			s.values = map[string]bool{}
-		}
 		quoted, _ := json.Marshal(value)
-		s.values[value], s.values[string(quoted[1:len(quoted)-1])] = true, true
+		s.known.Add(value)
+		s.known.Add(string(quoted[1 : len(quoted)-1]))
 	}
 }
 

@@ -3,14 +3,15 @@ package sshkey
 import (
 	"bytes"
 	"encoding/base64"
+	"io"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
 // Parts of regular expressions that several stages share.
@@ -50,20 +51,14 @@ var characterEscapes = map[string]string{
 	"%20": " ", "&nbsp;": " ", "%40": "@", "&quot;": `"`,
 }
 
-// decode reads UTF-16 by its byte order mark or by a zero in its first character, then UTF-8,
-// then Windows-1252.
+// decode reads what userfile reads, and Windows-1252, in which old editors save a key's comment.
 func decode(data []byte) string {
-	var charset encoding.Encoding = charmap.Windows1252
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), len(data) > 1 && data[1] == 0:
-		charset = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), len(data) > 1 && data[0] == 0:
-		charset = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case utf8.Valid(data):
-		return string(data)
+	// Reading from memory cannot fail, and what a decoder cannot map becomes U+FFFD.
+	text, _ := io.ReadAll(userfile.Decode(bytes.NewReader(data)))
+	if !utf8.Valid(text) {
+		text, _ = charmap.Windows1252.NewDecoder().Bytes(text)
 	}
-	text, err := charset.NewDecoder().Bytes(data)
-	if err != nil || bytes.ContainsRune(text, utf8.RuneError) {
+	if unmapped := []byte("\uFFFD"); bytes.Contains(text, unmapped) && !bytes.Contains(data, unmapped) {
 		// Latin-1 cannot fail, and keeps the ASCII that a key is made of.
 		text, _ = charmap.ISO8859_1.NewDecoder().Bytes(data)
 	}

@@ -2,7 +2,11 @@ package userfile
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,66 +15,77 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-const maxNesting = 500
+const maxNesting = 5000
 
-// CheckNesting refuses HCL or JSON whose brackets nest more than 500 deep. Call it before an HCL
-// parser, which follows them by recursion until the process crashes.
+var nestsTooDeep = fmt.Sprintf("brackets and operators nest more than %d deep", maxNesting)
+
+// CheckNesting refuses HCL or JSON that nests more than 5000 deep, where each open bracket and each
+// operator of an expression is one level. Call it before an HCL parser, which follows both by
+// recursion until the process crashes. It also refuses invalid JSON, which cannot be measured.
 func CheckNesting(name string, text []byte) error {
-	if deepestPossible(name, text) <= maxNesting {
+	var offset int
+	var problem string
+	if strings.HasSuffix(name, ".json") {
+		offset, problem = tooDeepInJSON(text)
+	} else {
+		tokens, _ := hclsyntax.LexConfig(text, name, hcl.InitialPos)
+		offset, problem = tooDeep(tokens, 0)
+	}
+	if problem == "" {
 		return nil
 	}
-	// Tokens take hundreds of times the memory of their text, so the start of the text is tried first.
-	for size := 64 << 10; ; size *= 4 {
-		tokens, _ := hclsyntax.LexConfig(text[:min(size, len(text))], name, hcl.InitialPos)
-		token, found := tooDeep(tokens)
-		// A comment that the cut left open is read as code, so only the whole text is sure then.
-		if found && (size >= len(text) || !bytes.Contains(text[:token.Range.Start.Byte], []byte("/*"))) {
-			return fmt.Errorf("%s:%d: brackets nest more than %d deep; check that it is a Terraform file", name, token.Range.Start.Line, maxNesting)
-		}
-		if size >= len(text) {
-			return nil
-		}
-	}
+	return fmt.Errorf("%s:%d: %s; check that it is a Terraform file", name, 1+bytes.Count(text[:offset], []byte("\n")), problem)
 }
 
-// deepestPossible spares most files the lexer. It lets a bracket close only where that is plain
-// without one: outside the strings of JSON, and at a string's end.
-func deepestPossible(name string, text []byte) int {
-	isJSON, inString := strings.HasSuffix(name, ".json"), false
-	var depth, beforeString, deepest int
-	for i := 0; i < len(text); i++ {
-		switch char := text[i]; {
-		case char == '(' || char == '[' || char == '{':
+// tooDeepInJSON also looks into the strings, which are templates.
+func tooDeepInJSON(text []byte) (offset int, problem string) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	for depth := 0; depth <= maxNesting && problem == ""; {
+		token, err := decoder.Token()
+		switch template, _ := token.(string); {
+		case errors.Is(err, io.EOF):
+			return 0, ""
+		case err != nil:
+			problem = "this is not valid JSON"
+		case token == json.Delim('[') || token == json.Delim('{'):
 			depth++
-			deepest = max(deepest, depth)
-		case !isJSON:
-		case inString && char == '\\':
-			i++
-		case inString && char == '"':
-			inString, depth = false, beforeString
-		case char == '"':
-			inString, beforeString = true, depth
-		case !inString && (char == ']' || char == '}'):
-			depth = max(0, depth-1)
+		case token == json.Delim(']') || token == json.Delim('}'):
+			depth--
+		case strings.Contains(template, "{"):
+			tokens, _ := hclsyntax.LexTemplate([]byte(template), "", hcl.InitialPos)
+			_, problem = tooDeep(tokens, depth)
 		}
 	}
-	return deepest
+	return int(decoder.InputOffset()), cmp.Or(problem, nestsTooDeep)
 }
 
-func tooDeep(tokens hclsyntax.Tokens) (hclsyntax.Token, bool) {
-	depth := 0
+func tooDeep(tokens hclsyntax.Tokens, depth int) (offset int, problem string) {
+	// For each open bracket: the depth inside it, and the depth once it has closed.
+	type bracket struct{ inside, after int }
+	open := []bracket{{depth, depth}}
 	for _, token := range tokens {
-		switch token.Type {
-		case hclsyntax.TokenOParen, hclsyntax.TokenOBrack, hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			depth++
+		switch innermost := open[len(open)-1]; token.Type {
+		case hclsyntax.TokenOParen, hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp:
+			open, depth = append(open, bracket{depth + 1, depth}), depth+1
+		case hclsyntax.TokenOBrack, hclsyntax.TokenTemplateControl:
+			// An index or a directive still wraps its neighbours then, as an operator does.
+			open, depth = append(open, bracket{depth + 1, depth + 1}), depth+1
 		case hclsyntax.TokenCParen, hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
-			depth = max(0, depth-1)
+			open, depth = open[:max(1, len(open)-1)], innermost.after
+		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
+			depth = innermost.inside
+		case hclsyntax.TokenBang, hclsyntax.TokenQuestion, hclsyntax.TokenAnd, hclsyntax.TokenOr,
+			hclsyntax.TokenPlus, hclsyntax.TokenMinus, hclsyntax.TokenStar, hclsyntax.TokenSlash, hclsyntax.TokenPercent,
+			hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq,
+			hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
+			depth++
 		}
 		if depth > maxNesting {
-			return token, true
+			return token.Range.Start.Byte, nestsTooDeep
 		}
 	}
-	return hclsyntax.Token{}, false
+	return 0, ""
 }
 
 // Variables returns the values in a .tfvars or .tfvars.json file. With a syntax error, they are

@@ -11,26 +11,31 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
-func TestOnlyBracketsOfCodeCountAsNesting(t *testing.T) {
-	many := strings.Repeat("(", 100_000)
-	for _, text := range []string{`a = "` + many + `"`, "# " + many, "/* " + many + " */", strings.Repeat("a = []\n", 1000)} {
+func TestNestingCountsTheBracketsAndOperatorsOfOneExpression(t *testing.T) {
+	times := func(text string, n int) string { return strings.Repeat(text, n) }
+	many := times("(", 10_000)
+	for _, text := range []string{
+		`a = "` + many + `"`, "# " + many, "/* " + many + " */", times("a = [-1]\n", 6000), times("a {}\n", 6000),
+		"a = [" + times("!b[0],", 6000) + "]", "a = " + times("!", 5000) + "b",
+	} {
 		require.NoError(t, userfile.CheckNesting("main.tf", []byte(text)), text[:9])
 	}
-	for _, text := range []string{many, strings.Repeat(")", 100_000) + many, "/* */" + many, strings.Repeat(`"${`, 1000)} {
-		require.ErrorContains(t, userfile.CheckNesting("main.tf", []byte("\na = "+text)), "main.tf:2: brackets nest more than 500 deep", text[:9])
+	for _, text := range []string{
+		many, times(")", 10_000) + many, times(`"${`, 5001), times("!", 5001), times("1+", 5001), times("a?b:", 5001),
+		"a" + times("[b]", 5001), `"` + times("%{if a}", 5001),
+	} {
+		require.ErrorContains(t, userfile.CheckNesting("main.tf", []byte("\na = "+text)), "main.tf:2: brackets and operators nest more than 5000 deep", text[:9])
 	}
 }
 
 func TestJSONNestsInItsStructureAndInItsTemplates(t *testing.T) {
-	wide := []byte("[" + strings.Repeat(`{"a": "${f(1)} \" ["},`, 1000) + "1]")
-	assert.Zero(t, testing.AllocsPerRun(1, func() { require.NoError(t, userfile.CheckNesting("a.tf.json", wide)) }), "wide JSON needs no lexer")
-
+	require.NoError(t, userfile.CheckNesting("a.tf.json", []byte("["+strings.Repeat(`{"a": "${f(\"b\")} ["},`, 6000)+"1]")))
 	for _, text := range []string{
-		strings.Repeat(`["]\"]",`, 501),
-		`"${` + strings.Repeat("(", 501),
-		strings.Repeat("[", 300) + `"${` + strings.Repeat("(", 300),
+		strings.Repeat(`["]\"]",`, 5001),
+		`"${` + strings.Repeat("!", 5000) + `"`,
+		strings.Repeat("[", 3000) + `"${` + strings.Repeat("(", 3000) + `"`,
 	} {
-		require.ErrorContains(t, userfile.CheckNesting("a.tf.json", []byte(text)), "a.tf.json:1: brackets nest more than 500 deep", text[:9])
+		require.ErrorContains(t, userfile.CheckNesting("a.tf.json", []byte(text)), "a.tf.json:1: brackets and operators nest", text[:9])
 	}
 }
 

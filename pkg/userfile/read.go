@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -30,24 +31,16 @@ func (e *TooLargeError) Error() string {
 // Decode streams r as UTF-8 without a byte order mark. It recognises UTF-16 by its mark or,
 // where there is none, by a first character in ASCII. Anything else passes through unchanged.
 func Decode(r io.Reader) io.Reader {
-	buffered := bufio.NewReader(r)
+	buffered := bufio.NewReaderSize(r, 64<<10)
+	unmarked := encoding.Nop
 	// A read error resurfaces on the caller's first Read.
-	head, _ := buffered.Peek(3)
-	var order unicode.Endianness
-	switch {
-	case bytes.HasPrefix(head, []byte("\xef\xbb\xbf")):
-		_, _ = buffered.Discard(3)
-		return buffered
-	case len(head) < 2:
-		return buffered
-	case head[0] == 0xff && head[1] == 0xfe, head[0] != 0 && head[1] == 0:
-		order = unicode.LittleEndian
-	case head[0] == 0xfe && head[1] == 0xff, head[0] == 0 && head[1] != 0:
-		order = unicode.BigEndian
-	default:
-		return buffered
+	switch head, _ := buffered.Peek(2); bytes.IndexByte(head, 0) {
+	case 0:
+		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	case 1:
+		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	}
-	return transform.NewReader(buffered, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
+	return transform.NewReader(buffered, unicode.BOMOverride(unmarked.NewDecoder()))
 }
 
 // Read returns the file's text as UTF-8, or a *TooLargeError if it is over limit bytes.

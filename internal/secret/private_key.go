@@ -1,4 +1,4 @@
-package plancheck
+package secret
 
 import (
 	"regexp"
@@ -21,11 +21,11 @@ var privateKeyText = regexp.MustCompile(
 
 var privateKeyHints = append([]string{"PRIVATE", "private key-", "PuTTY-"}, privateKeyMarks...)
 
-func redactPrivateKeys(text string) string {
+func replacePrivateKeys(text string, replace func(key string) string) string {
 	// The hints spare nearly all text the regular expression, which is slow.
 	const shortestKey = 40
 	if len(text) < shortestKey || !slices.ContainsFunc(privateKeyHints, func(hint string) bool { return strings.Contains(text, hint) }) {
 		return text
 	}
-	return privateKeyText.ReplaceAllLiteralString(text, hiddenValue)
+	return privateKeyText.ReplaceAllStringFunc(text, replace)
 }

@@ -1,4 +1,4 @@
-package migrate
+package secret
 
 import (
 	"strings"
@@ -23,9 +23,10 @@ func TestSecretsAreMaskedAndLinesStayInPlace(t *testing.T) {
 		`source = "git::https://me:hunter2@github.com/Azure/terraform-azurerm-aks.git"`,
 		`source = "git::https://hunter2hunter2hunter2@github.com/Azure/terraform-azurerm-aks.git"`,
 		`source = "git::ssh://git@github.com/Azure/terraform-azurerm-aks.git?sshkey=hunter2"`,
+		`source = "git::https://hunter2hunter2hunter2:x-oauth-basic@github.com/a/b.git"`,
 		`storage = "AccountName=a;AccountKey=hunter2;EndpointSuffix=b"`,
 	} {
-		masked := maskSecrets(code + "\nafter = \"kept\"\n")
+		masked := MaskCode(code + "\nafter = \"kept\"\n")
 		assert.NotContains(t, masked, "hunter2")
 		assert.Contains(t, masked, `after = "kept"`, code)
 		assert.Equal(t, strings.Count(code, "\n")+2, strings.Count(masked, "\n"), code)
@@ -44,9 +45,27 @@ variable "region" {
   default = "westeurope"
 }
 `
-	assert.Equal(t, code, maskSecrets(code))
+	assert.Equal(t, code, MaskCode(code))
 }
 
-func TestNoReportShowsASecret(t *testing.T) {
-	eachCase(t, func(t *testing.T, _ string, c testCase) { assert.NotContains(t, c.want, "hunter2") })
+func TestWhatAVariableFileGivesASensitiveVariableIsMasked(t *testing.T) {
+	assert.Equal(t, "sp = \"(sensitive)\"\nname = \"a\"\n", MaskCode("sp = \"hunter2\"\nname = \"a\"\n", "sp"))
+}
+
+// Every command asks the same question, so each spelling of a name must get the same answer.
+func TestNames(t *testing.T) {
+	for _, name := range []string{"key_passphrase", "keyPassphrase", "KEY-PASSPHRASE", "private_key_pem", "primary_access_key", "sharedKey", "custom_data"} {
+		assert.True(t, IsName(name), name)
+		assert.NotContains(t, MaskCode(name+` = "hunter2"`), "hunter2")
+	}
+	for _, name := range []string{"public_key", "keyData", "key", "secret_rotation_interval", "key_vault_secret_id", "value", "kms_key"} {
+		assert.False(t, IsName(name), name)
+	}
+}
+
+func TestASetHidesWhatItKnowsAndWhatLooksSecret(t *testing.T) {
+	var known Set
+	known.Add("hunter2")
+	assert.Equal(t, "(sensitive) at http://ops:(sensitive)@proxy/?a=1&sig=(sensitive) not ssh://git@host/a",
+		known.Redact("hunter2 at http://ops:pw@proxy/?a=1&sig=abc not ssh://git@host/a"))
 }
