@@ -14,6 +14,8 @@ import (
 // A type or default that is longer than this goes into a code block below its table.
 const maxCellLength = 40
 
+const retiredInputsFile = "inputs_retired.tf"
+
 var (
 	spellTopic  = strings.NewReplacer("_", " ", "api_", "API ", "ssh", "SSH", "addons", "add-ons", "container_insights", "Container Insights")
 	spellAnchor = strings.NewReplacer(":", "", " ", "-")
@@ -28,12 +30,21 @@ type section struct {
 
 func render(module *tfmodule.Module) string {
 	var inputs, outputs []*section
+	retired := &section{file: retiredInputsFile, title: "Inputs of older releases"}
 	for _, input := range module.Inputs {
-		sectionFor(&inputs, input.File, "Inputs").addInput(input)
+		if input.File == retired.file {
+			retired.rows = append(retired.rows, row(name(input.Name, false), input.Description))
+		} else {
+			sectionFor(&inputs, input.File, "Inputs").addInput(input)
+		}
 	}
 	for _, output := range module.Outputs {
 		current := sectionFor(&outputs, output.File, "Outputs")
 		current.rows = append(current.rows, row(name(output.Name, output.Sensitive), output.Description))
+	}
+	if len(retired.rows) > 0 {
+		// They come last, in a table as short as the outputs'.
+		outputs = append(outputs, retired)
 	}
 
 	var page strings.Builder

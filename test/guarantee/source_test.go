@@ -96,7 +96,10 @@ func moduleDefaults(t *testing.T) map[string]string {
 	require.NoError(t, err)
 	defaults := map[string]string{}
 	for _, input := range module.Inputs {
-		defaults[input.Name] = cmp.Or(input.DefaultSource, "null")
+		// These reach no resource; test/terragrunt shows that each stops the plan.
+		if input.File != "inputs_retired.tf" {
+			defaults[input.Name] = cmp.Or(input.DefaultSource, "null")
+		}
 	}
 	return defaults
 }
