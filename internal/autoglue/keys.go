@@ -10,10 +10,11 @@ import (
 
 // SSHKey is the public half of a key that autoglue generated. The private half is never asked for.
 type SSHKey struct {
-	ID          string `json:"id"`
-	Name        string `json:"name"`
-	PublicKey   string `json:"public_key"`
-	Fingerprint string `json:"fingerprint"`
+	ID             string `json:"id"`
+	OrganizationID string `json:"organization_id"`
+	Name           string `json:"name"`
+	PublicKey      string `json:"public_key"`
+	Fingerprint    string `json:"fingerprint"`
 }
 
 // SSHKey reads one key.

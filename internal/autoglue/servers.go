@@ -1,11 +1,14 @@
 package autoglue
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 )
 
 // ServerFields are what a client may set. In an update, nil means unchanged and "" blanks the field.
@@ -24,12 +27,6 @@ type Server struct {
 	ID             string `json:"id"`
 	OrganizationID string `json:"organization_id"`
 	ServerFields
-}
-
-// IsServerGone reports the one error that proves a server's absence. A wrong URL gives 404 too.
-func IsServerGone(err error) bool {
-	var refusal *Error
-	return errors.As(err, &refusal) && refusal.Code == "server_not_found"
 }
 
 func serverPath(id string) string { return "/servers/" + url.PathEscape(id) }
@@ -55,10 +52,38 @@ func (c *Client) UpdateServer(ctx context.Context, id string, changes ServerFiel
 	return c.Server(ctx, id)
 }
 
-// DeleteServer succeeds also when the server is already gone.
+// DeleteServer removes a server's record.
 func (c *Client) DeleteServer(ctx context.Context, id string) error {
-	if _, err := exchange[json.RawMessage](ctx, c, http.MethodDelete, serverPath(id), nil); !IsServerGone(err) {
+	_, err := exchange[json.RawMessage](ctx, c, http.MethodDelete, serverPath(id), nil)
+	return err
+}
+
+// ConfirmGone returns nil only if a failed request proves that a server no longer exists. The API
+// answers alike for another organisation's server, and does not say whose a credential is, so the
+// credential must be seen to reach the server's key or some other key of its organisation.
+func (c *Client) ConfirmGone(ctx context.Context, failure error, last Server) error {
+	// A wrong URL gives 404 too, but without this code.
+	if refusal, ok := errors.AsType[*Error](failure); !ok || refusal.Code != "server_not_found" {
+		return failure
+	}
+	chosen := c.header.Get("X-Org-Id")
+	if last.OrganizationID == "" || strings.EqualFold(chosen, last.OrganizationID) {
+		return nil
+	}
+	keys, err := exchange[[]SSHKey](ctx, c, http.MethodGet, "/ssh", nil)
+	if err != nil {
 		return err
 	}
-	return nil
+	for _, key := range keys {
+		if key.OrganizationID == last.OrganizationID || last.SSHKeyID != nil && key.ID == *last.SSHKeyID {
+			return nil
+		}
+		chosen = cmp.Or(chosen, key.OrganizationID)
+	}
+	if chosen == "" {
+		return fmt.Errorf("server %s of organisation %s was not found, and nothing shows that the credential belongs to that organisation; "+
+			"use a credential of it, or run terraform state rm on the resource if the server is gone", last.ID, last.OrganizationID)
+	}
+	return fmt.Errorf("server %s belongs to organisation %s, but the credential is for organisation %s; use a credential of the first",
+		last.ID, last.OrganizationID, chosen)
 }

@@ -26,12 +26,22 @@ func (m serverModel) changesFrom(stored serverModel) autoglue.ServerFields {
 			*field.remote = &value
 		}
 	}
+	if role := folded(m.Role.ValueString()); isSet(stored.StoredRole) && stored.StoredRole.ValueString() != role {
+		changes.Role = &role
+	}
 	return changes
+}
+
+// lastSeen is what the state knows about whose the server is.
+func (m serverModel) lastSeen() autoglue.Server {
+	keyID := folded(m.SSHKeyID.ValueString())
+	return autoglue.Server{ID: m.ID.ValueString(), OrganizationID: m.OrganizationID.ValueString(), ServerFields: autoglue.ServerFields{SSHKeyID: &keyID}}
 }
 
 // absorb takes the server's values, but keeps each spelling that already means the same.
 func (m *serverModel) absorb(server autoglue.Server) {
 	m.ID, m.OrganizationID = types.StringValue(server.ID), types.StringValue(server.OrganizationID)
+	m.StoredRole = types.StringPointerValue(server.Role)
 	for _, field := range m.fields(&server.ServerFields) {
 		remote := types.StringPointerValue(*field.remote)
 		if field.argument.IsUnknown() || field.spelling(remote.ValueString()) != field.spelling(field.argument.ValueString()) {
@@ -51,10 +61,21 @@ func (m serverModel) applied(server autoglue.Server) serverModel {
 	return result
 }
 
-// ModifyPlan moves a missing credential from the apply to the plan.
-func (s *autoglueServer) ModifyPlan(_ context.Context, _ resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+// ModifyPlan moves a missing credential from the apply to the plan, and plans the role in the one
+// spelling that autoglue acts on.
+func (s *autoglueServer) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if s.settings != nil && !errors.Is(s.autoglueErr, errAutoglueUnknown) {
 		failed(&resp.Diagnostics, autoglueUnusable, s.autoglueErr)
+	}
+	if req.Plan.Raw.IsNull() || req.State.Raw.IsNull() {
+		return
+	}
+	var plan, state serverModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	// An older state has no stored role until it is refreshed.
+	if isSet(plan.Role) && isSet(state.StoredRole) {
+		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("stored_role"), folded(plan.Role.ValueString()))...)
 	}
 }
 
@@ -77,11 +98,11 @@ func (s *autoglueServer) Read(ctx context.Context, req resource.ReadRequest, res
 		return
 	}
 	server, err := s.autoglue.Server(ctx, state.ID.ValueString())
-	if autoglue.IsServerGone(err) {
-		resp.State.RemoveResource(ctx)
-	} else if !failed(&resp.Diagnostics, "Cannot read the server", err) {
+	if err == nil {
 		state.absorb(server)
 		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
+	} else if !failed(&resp.Diagnostics, "Cannot read the server", s.autoglue.ConfirmGone(ctx, err, state.lastSeen())) {
+		resp.State.RemoveResource(ctx)
 	}
 }
 
@@ -104,7 +125,9 @@ func (s *autoglueServer) Delete(ctx context.Context, req resource.DeleteRequest,
 	if failed(&resp.Diagnostics, autoglueUnusable, s.autoglueErr) || resp.Diagnostics.HasError() {
 		return
 	}
-	failed(&resp.Diagnostics, "Cannot delete the server", s.autoglue.DeleteServer(ctx, state.ID.ValueString()))
+	if err := s.autoglue.DeleteServer(ctx, state.ID.ValueString()); err != nil {
+		failed(&resp.Diagnostics, "Cannot delete the server", s.autoglue.ConfirmGone(ctx, err, state.lastSeen()))
+	}
 }
 
 func (*autoglueServer) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

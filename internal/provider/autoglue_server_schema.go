@@ -27,6 +27,7 @@ type serverModel struct {
 	PrivateIPAddress types.String `tfsdk:"private_ip_address"`
 	PublicIPAddress  types.String `tfsdk:"public_ip_address"`
 	Role             types.String `tfsdk:"role"`
+	StoredRole       types.String `tfsdk:"stored_role"`
 	SSHUser          types.String `tfsdk:"ssh_user"`
 	SSHKeyID         types.String `tfsdk:"ssh_key_id"`
 	Status           types.String `tfsdk:"status"`
@@ -74,9 +75,10 @@ func (*autoglueServer) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 				Optional: true, Description: "The host's public address, which a bastion must have.",
 				Validators: []validator.String{check(checkOptionalIPAddress)},
 			},
-			"role":       required("Usually master, worker or bastion.", checkNotBlank, spelling(folded)),
-			"ssh_user":   required("The user that autoglue logs in as.", checkNotBlank),
-			"ssh_key_id": required("The UUID of the autoglue key that it logs in with.", checkUUID, spelling(folded)),
+			"role":        required("Usually master, worker or bastion.", checkNotBlank, spelling(folded)),
+			"stored_role": schema.StringAttribute{Computed: true, Description: "The role as autoglue holds it. autoglue acts only on lower case, so any other spelling plans an update."},
+			"ssh_user":    required("The user that autoglue logs in as.", checkNotBlank),
+			"ssh_key_id":  required("The UUID of the autoglue key that it logs in with.", checkUUID, spelling(folded)),
 			"status": schema.StringAttribute{
 				Optional: true, Computed: true,
 				Description:   "pending, provisioning, ready or failed. Leave it out to let autoglue move it on.",

@@ -27,13 +27,15 @@ type autoglueAPI struct {
 	// writes holds "METHOD body" for each request that is not a GET.
 	writes    []string
 	throttled int
+	// otherKeys are the keys of a second organisation, which has no servers.
+	otherKeys []record
 }
 
-const orgKey, orgSecret = "org-key", "planted-org-secret"
+const orgKey, orgSecret, otherOrgKey = "org-key", "planted-org-secret", "other-org-key"
 
 func startAutoglue(t *testing.T, key keyPair) *autoglueAPI {
 	api := &autoglueAPI{servers: map[string]record{}, key: record{
-		"id": uuid.NewString(), "name": "fleet", "public_key": key.public + " fleet\n", "fingerprint": key.fingerprint(),
+		"id": uuid.NewString(), "organization_id": uuid.Nil.String(), "name": "fleet", "public_key": key.public + " fleet\n", "fingerprint": key.fingerprint(),
 	}}
 	routes := http.NewServeMux()
 	routes.Handle("POST /api/v1/servers", api.route(api.create))
@@ -85,6 +87,11 @@ func (a *autoglueAPI) route(handle func(*http.Request, record) (int, any)) http.
 			sent := record{}
 			_ = json.Unmarshal(body, &sent)
 			status, reply = handle(r, sent)
+		}
+		if r.Header.Get("X-ORG-KEY") == otherOrgKey {
+			if status, reply = refuse(http.StatusNotFound, "server_not_found"); r.URL.Path == "/api/v1/ssh" {
+				status, reply = http.StatusOK, a.otherKeys
+			}
 		}
 		w.WriteHeader(status)
 		_ = json.NewEncoder(w).Encode(reply)

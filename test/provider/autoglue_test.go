@@ -41,8 +41,15 @@ func TestAServerSendsOnlyWhatChanged(t *testing.T) {
 		`"ssh_user":"ubuntu","ssh_key_id":"` + keyID + `","status":"ready"}`}, api.takeWrites())
 	id := output[string](s, "id")
 
-	t.Log("respelling, here or there, plans nothing")
-	api.locked(func() { api.servers[id]["role"] = "BASTION" })
+	t.Log("a role that another client stored in capitals is put right, even if the configuration spells it so")
+	for _, role := range []string{"bastion", "Bastion"} {
+		api.locked(func() { api.servers[id]["role"] = "Bastion" })
+		s.register(keyID, `role = "`+role+`"`, `public_ip_address = "192.0.2.4"`, `status = "READY"`)
+		s.apply()
+		assert.Equal(t, []string{`PATCH {"role":"bastion"}`}, api.takeWrites())
+	}
+
+	t.Log("respelling the configuration plans nothing")
 	s.register(strings.ToUpper(keyID), `role = "bastion"`, `public_ip_address = "192.0.2.4"`, `status = " ready"`)
 	s.expectEmptyPlan()
 
@@ -70,7 +77,7 @@ func TestAServerIsImportedAndForgotten(t *testing.T) {
 	const id = "0b0e2c1e-6c53-4d0a-9c55-3f6f3f0a7d11"
 	server := record{
 		"id": id, "hostname": "", "private_ip_address": "10.0.0.4", "ssh_user": "ubuntu",
-		"ssh_key_id": api.key["id"], "role": "Worker ", "status": "ready",
+		"ssh_key_id": api.key["id"], "role": "worker", "status": "ready",
 	}
 	api.locked(func() { api.servers[id] = server })
 	s.register(api.key["id"], `role = "worker"`)
@@ -91,6 +98,32 @@ func TestAServerIsImportedAndForgotten(t *testing.T) {
 	assert.Contains(t, s.succeed("plan"), "1 to add, 0 to change, 0 to destroy")
 	assert.Contains(t, s.apply("-destroy", "-refresh=false"), "1 destroyed")
 	assert.Equal(t, []string{"DELETE "}, api.takeWrites())
+}
+
+func TestAnotherOrganisationsCredentialLosesNoServer(t *testing.T) {
+	t.Parallel()
+	s, api := newAutoglueStack(t)
+	s.register(api.key["id"], `role = "worker"`)
+	s.apply()
+	id := output[string](s, "id")
+
+	s.env["AUTOGLUE_ORG_KEY"] = otherOrgKey
+	assert.Contains(t, s.fail("plan"), "nothing shows that the credential belongs to that organisation")
+	api.locked(func() { api.otherKeys = []record{{"id": "other-key", "organization_id": "other-org"}} })
+	for _, args := range [][]string{{"apply"}, {"destroy"}, {"destroy", "-refresh=false"}} {
+		assert.Contains(t, s.fail(append(args, "-auto-approve")...), "the credential is for organisation other-org", args)
+	}
+	assert.Contains(t, s.succeed("state", "list"), "holdfast_autoglue_server.node")
+
+	t.Log("with its own credential, a server that is gone is made again")
+	s.env["AUTOGLUE_ORG_KEY"] = orgKey
+	api.locked(func() { delete(api.servers, id) })
+	assert.Contains(t, s.apply(), "1 added")
+
+	t.Log("the other way out")
+	s.env["AUTOGLUE_ORG_KEY"] = otherOrgKey
+	s.succeed("state", "rm", "holdfast_autoglue_server.node")
+	assert.Contains(t, s.succeed("plan"), "1 to add")
 }
 
 func TestAutoglueArgumentsAreCheckedAtPlanTime(t *testing.T) {
