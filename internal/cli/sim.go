@@ -10,9 +10,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
@@ -20,7 +22,7 @@ import (
 
 func newSimCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "sim [--azure FILE] [-- COMMAND...]",
+		Use:   "sim [--azure FILE] [--on DATE] [-- COMMAND...]",
 		Short: "Run a command against a simulated Azure, or serve one",
 		Long: `Run a command against a fresh simulated Azure, and exit with the command's code.
 Without a command, print the simulator's environment and serve until interrupted.
@@ -36,13 +38,19 @@ a deployed stack, use holdfast rehearse.`,
 	cmd.Flags().SetInterspersed(false)
 	from := cmd.Flags().String("azure", "", "start with the resources in this snapshot `file`; - reads stdin")
 	dump := cmd.Flags().String("dump", "", "at the end, write the resources to this snapshot `file`")
+	options := armsim.Options{StoreUnknownTypes: true}
+	cmd.Flags().Func("on", "refuse the versions, sizes and features that Azure no longer offers on this `date` (YYYY-MM-DD)", func(text string) (err error) {
+		options.On, err = catalogue.ParseDate(text)
+		return err
+	})
+	cmd.Flags().BoolVar(&options.NewSubscription, "new-subscription", false, "refuse resources whose resource provider nobody has registered")
 	format := formatFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := checkDumpPath(*dump); err != nil {
 			return err
 		}
-		server, err := startSimulator(cmd, *from)
+		server, err := startSimulator(cmd, *from, options)
 		if err != nil {
 			return err
 		}
@@ -92,7 +100,7 @@ func warnOfForeignState(cmd *cobra.Command, server *armsim.Server) {
 	}
 }
 
-func startSimulator(cmd *cobra.Command, snapshotPath string) (*armsim.Server, error) {
+func startSimulator(cmd *cobra.Command, snapshotPath string, options armsim.Options) (*armsim.Server, error) {
 	var snapshot armsim.Snapshot
 	if snapshotPath != "" {
 		data, err := readText(cmd, snapshotPath, armsim.MaxSnapshotBytes)
@@ -103,12 +111,15 @@ func startSimulator(cmd *cobra.Command, snapshotPath string) (*armsim.Server, er
 			return nil, fmt.Errorf("--azure %s: %w", snapshotPath, err)
 		}
 	}
-	server, err := armsim.Start(armsim.Options{StoreUnknownTypes: true})
+	server, err := armsim.Start(options)
 	if err != nil {
 		return nil, err
 	}
 	if err := server.Load(snapshot); err != nil {
 		return nil, errors.Join(fmt.Errorf("--azure %s: %w", snapshotPath, err), server.Close())
+	}
+	if !options.On.IsZero() {
+		fmt.Fprintf(cmd.ErrOrStderr(), "sim: Azure as on %s, by the catalogue of %s\n", options.On.Format(time.DateOnly), catalogue.Date.Format(time.DateOnly))
 	}
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning: on this system Terraform ignores SSL_CERT_FILE, so it will not trust the simulator; use a Linux container or WSL")

@@ -3,7 +3,6 @@ package armsim
 import (
 	"net/netip"
 	"slices"
-	"strings"
 )
 
 const (
@@ -167,12 +166,10 @@ func checkWorkspaceExists(t transition) error {
 	if !scales && !t.upgradesControlPlane() && len(t.upgrading()) == 0 {
 		return nil
 	}
-	for name, value := range t.after.cluster.Object("properties.addonProfiles") {
-		addon := asObject(value)
-		workspace, err := ParseID(addon.String("config.logAnalyticsWorkspaceResourceID"))
-		if strings.EqualFold(name, "omsagent") && addon.Bool("enabled") && err == nil && t.store.Get(workspace) == nil && t.store.madeHere(workspace.group()) {
-			return badRequest("BadRequest", "Unable to retrieve log analytics workspace %s. Create it again, or disable the monitoring add-on.", workspace)
-		}
+	agent := addon(t.after.cluster, "omsagent")
+	workspace, err := ParseID(agent.String("config.logAnalyticsWorkspaceResourceID"))
+	if agent.Bool("enabled") && err == nil && t.store.Get(workspace) == nil && t.store.madeHere(workspace.group()) {
+		return badRequest("BadRequest", "Unable to retrieve log analytics workspace %s. Create it again, or disable the monitoring add-on.", workspace)
 	}
 	return nil
 }

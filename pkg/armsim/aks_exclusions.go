@@ -110,8 +110,6 @@ func checkWindowsPool(c *Change) error {
 	switch {
 	case !isWindowsPool(c.New):
 		return nil
-	case c.New.is("properties.osSKU", "Windows2019") && nodeVersion(c.New).atLeast(33) && (c.Old == nil || !nodeVersion(c.Old).atLeast(33)):
-		return badRequest("InvalidOSSKU", "Windows2019 is not supported from Kubernetes 1.33.")
 	case c.Old == nil && isKubenet(c.Parent):
 		return invalidParameter("agentPoolProfile.osType", "A Windows pool needs the azure network plugin, and the cluster has kubenet.")
 	case c.Old == nil && hasCilium(c.Parent):

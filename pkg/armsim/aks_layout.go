@@ -46,7 +46,7 @@ func transitionOf(c *Change) transition {
 // check applies the rules that span a cluster and its pools. Each refuses only what the request
 // makes worse or needs, so that a cluster which is already past a limit takes other updates.
 func (t transition) check() error {
-	return firstRefusal(t, checkSubnetUse, checkSubnetRoom, checkPodRoom, checkOutboundPorts, checkWorkspaceExists)
+	return firstRefusal(t, checkSubnetUse, checkSubnetRoom, checkPodRoom, checkOutboundPorts, checkQuota, checkWorkspaceExists)
 }
 
 // upgrading returns the pools whose nodes the request replaces with a later version.

@@ -358,6 +358,7 @@ func TestAClusterThatBreaksTheRulesTakesOtherUpdates(t *testing.T) {
 		firstPool + "count": 5, firstPool + "maxPods": 5, firstPool + "vmSize": "Standard_B1s", firstPool + "osDiskType": "Ephemeral",
 		firstPool + "osDiskSizeGB": 500, firstPool + "nodeLabels": object{"kubernetes.io/role": "a"}, firstPool + "upgradeSettings.maxSurge": "0",
 	})), object{"id": cluster}))
+	a.SetDate(day("2030-01-01"))
 	a.put(cluster, with(a.Get(cluster), object{"tags.team": "a"}))
 	a.put(systemPool, with(a.Get(systemPool), onPool(object{"tags.team": "a"})))
 }

@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -50,45 +49,88 @@ func setsPath(path string) func(*Store, Object, string) {
 // --ssh-key-value (the key's text), and --enable-managed-identity with --assign-identity and
 // --assign-kubelet-identity. Like az, it grants the role that a new kubelet identity is known to lack.
 func (s *Server) AzAKSUpdate(args ...string) error {
-	flags := flag.NewFlagSet("az aks update", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	group, name := flags.String("resource-group", "", ""), flags.String("name", "", "")
-	flags.StringVar(group, "g", "", "")
-	flags.StringVar(name, "n", "", "")
-	subscription := flags.String("subscription", s.SubscriptionID(), "")
-	managed := flags.Bool("enable-managed-identity", false, "")
-	flags.Bool("yes", false, "")
+	command := s.newAzCommand("update")
+	managed := command.Bool("enable-managed-identity", false, "")
 	values := map[string]string{}
 	for option := range azUpdates {
-		flags.Func(option, "", func(value string) error {
+		command.Func(option, "", func(value string) error {
 			values[option] = value
 			return nil
 		})
 	}
-	switch err := flags.Parse(args); {
-	case err != nil:
-		return fmt.Errorf("az aks update: %w", err)
-	case flags.NArg() > 0:
-		return fmt.Errorf(`az aks update: %q is not a flag; pass the words after "update", one to an argument`, flags.Arg(0))
-	case *group == "" || *name == "":
-		return errors.New("az aks update: --resource-group and --name are required")
-	case values["assign-identity"] != "" && !*managed:
-		return errors.New("az aks update: --assign-identity needs --enable-managed-identity")
-	}
-
-	cluster := ID{}.Child(subscriptionType, *subscription).Child(groupType, *group).Child(clusterType, *name)
-	return s.withResource(cluster.String(), func(id ID) error {
-		change := &Change{Store: s.store, ID: id, New: s.store.view(id), APIVersion: azAPIVersion}
+	return command.run(args, func(change *Change) error {
+		if values["assign-identity"] != "" && !*managed {
+			return errors.New("az aks update: --assign-identity needs --enable-managed-identity")
+		}
 		if *managed && values["assign-kubelet-identity"] == "" && !change.New.is("identity.type", "SystemAssigned") {
 			change.New.Set("identity", Object{"type": "SystemAssigned"})
 		}
 		for option, value := range values {
 			azUpdates[option](s.store, change.New, value)
 		}
+		return nil
+	})
+}
+
+// AzAKSUpgrade does what `az aks upgrade` does, as AzAKSUpdate does for its command. It moves the
+// control plane to --kubernetes-version, and every pool too unless --control-plane-only is given.
+func (s *Server) AzAKSUpgrade(args ...string) error {
+	command := s.newAzCommand("upgrade")
+	target, alone := command.String("kubernetes-version", "", ""), command.Bool("control-plane-only", false, "")
+	return command.run(args, func(change *Change) error {
+		if *target == "" {
+			return errors.New("az aks upgrade: --kubernetes-version is required")
+		}
+		change.New.Set(clusterVersion, *target)
+		for _, pool := range change.New.Objects("properties.agentPoolProfiles") {
+			if !*alone {
+				pool.Set("orchestratorVersion", *target)
+			}
+		}
+		return nil
+	})
+}
+
+// azCommand has the flags that name a cluster.
+type azCommand struct {
+	*flag.FlagSet
+	server                    *Server
+	subscription, group, name string
+}
+
+func (s *Server) newAzCommand(verb string) *azCommand {
+	c := &azCommand{FlagSet: flag.NewFlagSet("az aks "+verb, flag.ContinueOnError), server: s}
+	c.SetOutput(io.Discard)
+	c.StringVar(&c.subscription, "subscription", s.SubscriptionID(), "")
+	for _, spelling := range [][2]string{{"resource-group", "name"}, {"g", "n"}} {
+		c.StringVar(&c.group, spelling[0], "", "")
+		c.StringVar(&c.name, spelling[1], "", "")
+	}
+	c.Bool("yes", false, "")
+	return c
+}
+
+// run reads the cluster, edits it and writes it back, as az does.
+func (c *azCommand) run(args []string, edit func(*Change) error) error {
+	switch err := c.Parse(args); {
+	case err != nil:
+		return fmt.Errorf("%s: %w", c.Name(), err)
+	case c.NArg() > 0:
+		return fmt.Errorf("%s: %q is not a flag; pass the words after the command, one to an argument", c.Name(), c.Arg(0))
+	case c.group == "" || c.name == "":
+		return fmt.Errorf("%s: --resource-group and --name are required", c.Name())
+	}
+	store := c.server.store
+	cluster := ID{}.Child(subscriptionType, c.subscription).Child(groupType, c.group).Child(clusterType, c.name)
+	return c.server.withResource(cluster.String(), func(id ID) error {
+		change := &Change{Store: store, ID: id, New: store.view(id), APIVersion: azAPIVersion}
+		if err := edit(change); err != nil {
+			return err
+		}
 		change.fill()
 		if kubelet, lacking := change.lacksKubeletRole(); lacking {
-			_, principal := s.store.identityIDs(controlPlaneIdentity(change.New).String())
-			s.store.create(kubelet.Child(roleAssignmentType, uuid.NewString()),
+			_, principal := store.identityIDs(controlPlaneIdentity(change.New).String())
+			store.create(kubelet.Child(roleAssignmentType, uuid.NewString()),
 				Object{"properties": Object{"principalId": principal, "roleDefinitionId": identityOperatorRole}})
 		}
 		if err := change.check(); err != nil {
@@ -97,9 +139,4 @@ func (s *Server) AzAKSUpdate(args ...string) error {
 		change.save()
 		return nil
 	})
-}
-
-// isOneOf reports whether path holds one of the texts, in any letter case.
-func (o Object) isOneOf(path string, texts ...string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return o.is(path, text) })
 }

@@ -31,7 +31,7 @@ func (s *Server) AutoUpgrade(clusterID, to string) error {
 		if current := controlPlaneVersion(s.store.Get(id)); target.compare(current) < 0 {
 			return fmt.Errorf("%s runs %s, and no channel goes back to %s", id.Name, current, target)
 		}
-		hasChannel := s.store.Get(id).isOneOf(upgradeChannel, "patch", "stable", "rapid")
+		hasChannel := hasUpgradeChannel(s.store.Get(id))
 		move := func(body Object, asked, running string) {
 			if hasChannel {
 				body.Set(asked, target.String())

@@ -71,6 +71,7 @@ func TestAnOperatorIsNotRefused(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	for text, options := range map[string]armsim.Options{
+		"VCPUQuota is -1":             {VCPUQuota: -1},
 		"PageSize is -1":              {PageSize: -1},
 		`KubernetesVersion is "1.34"`: {KubernetesVersion: "1.34"},
 		`type name "things"`:          {Types: []armsim.Type{{Name: "things"}}},

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -185,6 +186,10 @@ func (o Object) respell(path string, spellings ...string) {
 }
 
 func (o Object) is(path, text string) bool { return strings.EqualFold(o.String(path), text) }
+
+func (o Object) isOneOf(path string, texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return o.is(path, text) })
+}
 
 // normalize deep-copies a Go value into the types that decodeJSON produces. It panics on a value
 // that JSON cannot hold, which only a programming error can supply.

@@ -77,7 +77,7 @@ func TestRefusals(t *testing.T) {
 		{"Windows pool name", cluster + "/agentPools/windows", poolBody(object{"osType": "Windows"}), 400, "InvalidParameter", "6 for Windows"},
 
 		{"not a version", cluster, edit(version, "v1.34"), 400, "InvalidParameter", "kubernetesVersion"},
-		{"skipped minor", cluster, edit(version, "1.35"), 400, "OperationNotAllowed", "Upgrading Kubernetes version 1.33.2 to 1.35.0"},
+		{"skipped minor", cluster, edit(version, "1.35"), 400, "OperationNotAllowed", "Upgrading Kubernetes version 1.33.2 to 1.35.6"},
 		{"downgrade by a patch", cluster, edit(version, "1.33.1"), 400, "OperationNotAllowed", "Downgrading"},
 		{"pool downgrade", workPool, poolBody(object{"orchestratorVersion": "1.32"}), 400, "OperationNotAllowed", "Downgrading"},
 		{"pool ahead", workPool, poolBody(object{"orchestratorVersion": "1.33.3"}), 400, "NodePoolMcVersionIncompatible", "1.33.3"},

@@ -46,7 +46,7 @@ func (s *Server) knownRegistration(provider ID) string {
 		return stored.String("registrationState")
 	case listsNamespace(alwaysRegistered, provider.Name):
 		return registered
-	case s.options.NewSubscription && !s.usesNamespace(provider):
+	case s.store.newSubscription && !s.usesNamespace(provider):
 		return "NotRegistered"
 	}
 	return ""

@@ -45,7 +45,7 @@ type Options struct {
 	// PageSize is the most entries in one page of a list. The default is 100.
 	PageSize int
 	// KubernetesVersion is the full version that a cluster gets if it names none, and the patch
-	// that its minor version stands for. The default is 1.33.5.
+	// that its minor version stands for. The default is Azure's on the day On, or else 1.33.5.
 	KubernetesVersion string
 	// On is the day whose Kubernetes versions, VM sizes and retirements apply. The zero value keeps
 	// no calendar, so that nothing is refused for its age.
@@ -53,6 +53,8 @@ type Options struct {
 	// NewSubscription starts with only the resource providers that Azure registers by itself.
 	// Otherwise a resource provider is taken to be registered unless a snapshot says that it is not.
 	NewSubscription bool
+	// VCPUQuota is the most vCPUs that pools and machines may have in one region. 0 is no limit.
+	VCPUQuota int
 	// Types adds resource types, or replaces built-in ones of the same name.
 	Types []Type
 	// StoreUnknownTypes stores a type that is not modelled as it is sent, with the behaviour that
@@ -115,6 +117,9 @@ func newStore(options Options) (*Store, error) {
 	if options.PageSize < 0 {
 		return nil, fmt.Errorf("armsim: PageSize is %d; give a positive number, or 0 for the default", options.PageSize)
 	}
+	if options.VCPUQuota < 0 {
+		return nil, fmt.Errorf("armsim: VCPUQuota is %d; give a positive number, or 0 for no limit", options.VCPUQuota)
+	}
 	versions, err := newVersionCatalog(options.KubernetesVersion, options.On)
 	if err != nil {
 		return nil, err
@@ -122,6 +127,8 @@ func newStore(options Options) (*Store, error) {
 	store := &Store{
 		nodes: map[string]*node{}, byType: index{}, types: map[string]*Type{},
 		tenantID: cmp.Or(options.TenantID, DefaultTenantID), versions: versions,
+		newSubscription: options.NewSubscription, vCPUQuota: options.VCPUQuota,
+		history: history{deletedSizes: map[string]bool{}, upgrades: map[string]upgrade{}},
 	}
 	store.storesUnknown = options.StoreUnknownTypes
 	for _, t := range slices.Concat(builtinTypes, options.Types) {

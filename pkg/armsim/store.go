@@ -18,8 +18,11 @@ type Store struct {
 	// storesUnknown is Options.StoreUnknownTypes.
 	storesUnknown bool
 
-	tenantID string
-	versions versionCatalog
+	tenantID        string
+	versions        versionCatalog
+	history         history
+	newSubscription bool
+	vCPUQuota       int
 }
 
 // index holds nodes by lower-case type, then by key.

@@ -10,6 +10,8 @@ import (
 
 const (
 	clusterType = "Microsoft.ContainerService/managedClusters"
+	// azurermAPIVersion is what azurerm 4.74 and 5.2 speak to AKS.
+	azurermAPIVersion = "2025-10-01"
 
 	apiServerAccess  = "properties.apiServerAccessProfile."
 	authorizedRanges = apiServerAccess + "authorizedIPRanges"
@@ -22,7 +24,6 @@ func init() {
 		flatErrors:  true,
 		embed:       &embedding{path: "properties.agentPoolProfiles", childType: poolType, flat: true},
 		Defaults: map[string]any{
-			"sku.name":                   "Base",
 			"sku.tier":                   "Free",
 			"properties.enableRBAC":      true,
 			"properties.supportPlan":     "KubernetesOfficial",
@@ -31,7 +32,6 @@ func init() {
 
 			"properties.bootstrapProfile.artifactSource":           "Direct",
 			"properties.metricsProfile.costAnalysis.enabled":       false,
-			"properties.nodeProvisioningProfile.mode":              "Manual",
 			"properties.nodeProvisioningProfile.defaultNodePools":  "Auto",
 			"properties.storageProfile.diskCSIDriver.enabled":      true,
 			"properties.storageProfile.fileCSIDriver.enabled":      true,
@@ -74,16 +74,15 @@ func fillCluster(c *Change) {
 	c.Default("properties.nodeResourceGroup", fmt.Sprintf("MC_%s_%s_%s", c.ID.group().Name, c.ID.Name, cluster.String("location")))
 	cluster.Default("properties.securityProfile", Object{})
 	cluster.Default("properties.workloadAutoScalerProfile", Object{})
-	if cluster.Has("properties.aadProfile") {
-		cluster.Default("properties.aadProfile.tenantID", c.Store.tenantID)
-	}
+	fillPlan(c)
 
-	c.fillVersion(clusterVersion, clusterCurrentVersion, c.Store.versions.standard.alias().String())
+	c.fillVersion(clusterVersion, clusterCurrentVersion, c.Store.versions.standard().alias().String())
 	fillAPIServer(c)
 	fillClusterNetwork(c)
 	fillIssuer(c)
 	fillClusterIdentities(c)
 	fillAddons(c)
+	fillFeatures(c)
 	fillAutoscalerProfile(c)
 	fillNewerFields(c)
 }
@@ -98,18 +97,26 @@ func fillNewerFields(c *Change) {
 	if c.since("2025-08-01") {
 		c.Default("kind", "Base")
 	}
+	if c.APIVersion > azurermAPIVersion {
+		c.Default("properties.hostedSystemProfile.enabled", false)
+	}
 	if !c.isPreview() {
 		return
 	}
+	if c.since("2025-10-02") {
+		c.Default("properties.enableFIPS", false)
+	}
 	c.Default("properties.storageProfile.diskCSIDriver.version", "v1")
 	c.Default(network+"podLinkLocalAccess", "IMDS")
-	for _, plugin := range []string{"azure-monitor-metrics-ccp", "karpenter", "live-patching-controller", "static-egress-controller"} {
+	for _, plugin := range []string{
+		"azure-monitor-metrics-ccp", "gpu-provisioner", "karpenter", "kubelet-serving-csr-approver", "live-patching-controller", "static-egress-controller",
+	} {
 		c.Default("properties.controlPlanePluginProfiles."+plugin+".enableV2", true)
 	}
 	if c.New.Has("properties.httpProxyConfig") {
 		c.New.Default("properties.httpProxyConfig.enabled", true)
 	}
-	if agent := c.New.Object("properties.addonProfiles.omsagent"); agent.Bool("enabled") {
+	if agent := addon(c.New, "omsagent"); agent.Bool("enabled") {
 		c.New.Default("properties.azureMonitorProfile.containerInsights", Object{
 			"enabled": true, "logAnalyticsWorkspaceResourceId": agent.String("config.logAnalyticsWorkspaceResourceID"),
 		})
@@ -182,6 +189,11 @@ func fillAutoscalerProfile(c *Change) {
 	if c.New.Has("properties.autoScalerProfile") || c.Old == nil && c.New.Bool("properties.agentPoolProfiles.0.enableAutoScaling") {
 		for key, value := range autoscalerDefaults {
 			c.New.Default("properties.autoScalerProfile."+key, value)
+		}
+		if c.APIVersion >= "2024-05-01" {
+			c.Default("properties.autoScalerProfile.daemonset-eviction-for-empty-nodes", false)
+			c.Default("properties.autoScalerProfile.daemonset-eviction-for-occupied-nodes", true)
+			c.Default("properties.autoScalerProfile.ignore-daemonsets-utilization", false)
 		}
 	}
 }

@@ -71,7 +71,7 @@ func kubeconfigs(call *Call, role string, entra bool) Object {
 
 // availablePoolVersions lists what a pool may run under the control plane. azurerm refuses any other.
 func availablePoolVersions(call *Call) (Object, error) {
-	top := call.Store.versions.resolve(cmp.Or(controlPlaneVersion(call.Resource), call.Store.versions.standard))
+	top := call.Store.versions.resolve(cmp.Or(controlPlaneVersion(call.Resource), call.Store.versions.standard()))
 	var versions []Object
 	for minor := max(0, top.minor-maxSkew); minor <= top.minor; minor++ {
 		highest := highestListedPatch

@@ -53,19 +53,19 @@ func fillClusterIdentities(c *Change) {
 func fillAddons(c *Change) {
 	for name := range c.New.Object("properties.addonProfiles") {
 		path := "properties.addonProfiles." + name
-		addon, kind := c.New.Object(path), strings.ToLower(name)
-		if !addon.Bool("enabled") {
-			addon.Delete("identity")
+		profile, kind := c.New.Object(path), strings.ToLower(name)
+		if !profile.Bool("enabled") {
+			profile.Delete("identity")
 			continue
 		}
 		c.keep(path + ".identity")
 		// With Entra authentication the monitoring agent has no identity of its own.
-		if c.turnsOn(path+".enabled") && hasManagedIdentity(c.New) && slices.Contains(addonsWithIdentity, kind) && !addon.is("config.useAADAuth", "true") {
-			addon.Default("identity", nodeIdentity(c, kind+"-"+c.ID.Name))
+		if c.turnsOn(path+".enabled") && hasManagedIdentity(c.New) && slices.Contains(addonsWithIdentity, kind) && !profile.is("config.useAADAuth", "true") {
+			profile.Default("identity", nodeIdentity(c, kind+"-"+c.ID.Name))
 		}
 		if kind == "ingressapplicationgateway" {
-			own := nodeGroup(c.ID, c.New).Child(gatewayType, cmp.Or(addon.String("config.applicationGatewayName"), "applicationgateway"))
-			addon.Set("config.effectiveApplicationGatewayId", cmp.Or(addon.String("config.applicationGatewayId"), own.String()))
+			own := nodeGroup(c.ID, c.New).Child(gatewayType, cmp.Or(profile.String("config.applicationGatewayName"), "applicationgateway"))
+			profile.Set("config.effectiveApplicationGatewayId", cmp.Or(profile.String("config.applicationGatewayId"), own.String()))
 		}
 	}
 }
@@ -79,8 +79,8 @@ func createNodeGroup(c *Change) {
 	}
 	c.Store.create(group, Object{"location": location, "managedBy": c.New.ID()})
 	identities := []Object{c.New.Object(kubeletIdentity), c.New.Object("properties.ingressProfile.webAppRouting.identity")}
-	for _, addon := range c.New.Object("properties.addonProfiles") {
-		identities = append(identities, asObject(addon).Object("identity"))
+	for _, profile := range c.New.Object("properties.addonProfiles") {
+		identities = append(identities, asObject(profile).Object("identity"))
 	}
 	for _, identity := range identities {
 		if id, err := ParseID(identity.String("resourceId")); err == nil && id.is(identityType) && id.group().key() == group.key() {

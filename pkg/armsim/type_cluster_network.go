@@ -76,6 +76,7 @@ func fillOutbound(c *Change) {
 			cluster.Set(balancer, Object{"backendPoolType": "nodeIPConfiguration", "managedOutboundIPs": Object{"count": 1}})
 		}
 		c.Default(balancer+".backendPoolType", "nodeIPConfiguration")
+		cluster.respell(balancer+".backendPoolType", "nodeIPConfiguration", "nodeIP")
 	}
 	switch {
 	case cluster.is(network+"outboundType", "managedNATGateway"):
@@ -107,6 +108,9 @@ func fillNoProxy(c *Change) {
 	// The two addresses are the platform's own, which nodes must reach directly.
 	effective := append(proxy.Strings("noProxy"), "localhost", "127.0.0.1", "168.63.129.16", "169.254.169.254", "konnectivity",
 		c.New.String("properties.fqdn"), c.New.String(podRange), c.New.String(serviceRange))
+	if subnet, err := ParseID(c.New.String("properties.agentPoolProfiles.0.vnetSubnetID")); err == nil {
+		effective = append(effective, c.Store.Get(subnet.Parent()).Strings("properties.addressSpace.addressPrefixes")...)
+	}
 	slices.Sort(effective)
 	proxy.Set("effectiveNoProxy", slices.DeleteFunc(slices.Compact(effective), func(entry string) bool { return entry == "" }))
 }

@@ -16,7 +16,7 @@ var (
 func checkCluster(c *Change) error {
 	return firstRefusal(c, checkClusterNames, checkLinuxProfile, checkClusterNetwork, checkIssuer, newly(checkSupportPlan),
 		checkControlPlaneVersion, checkClusterPools, newly(checkServiceRange), newly(checkPodRange), newly(checkPrivateAccess),
-		checkZoneRole, checkKubeletRole, func(c *Change) error { return transitionOf(c).check() })
+		checkRetiredFeatures, checkZoneRole, checkKubeletRole, func(c *Change) error { return transitionOf(c).check() })
 }
 
 func checkClusterNames(c *Change) error {
@@ -62,18 +62,6 @@ func checkIssuer(c *Change) error {
 		return badRequest("OIDCIssuerFeatureCannotBeDisabled", "OIDC issuer feature cannot be disabled.")
 	}
 	return nil
-}
-
-func checkControlPlaneVersion(c *Change) error {
-	if err := checkVersionSyntax(c.New, clusterVersion, "kubernetesVersion"); err != nil {
-		return err
-	}
-	from, to := controlPlaneVersion(c.Old), controlPlaneVersion(c.New)
-	if from.known() && to.minor > from.minor+1 && !c.New.is("properties.supportPlan", "AKSLongTermSupport") {
-		return badRequest("OperationNotAllowed", "Upgrading Kubernetes version %s to %s is not allowed. Available upgrades: [%s]",
-			from, to, c.Store.versions.resolve(version{from.major, from.minor + 1, noPatch}))
-	}
-	return checkNoDowngrade(from, to)
 }
 
 // checkClusterPools judges the pools as they will be: the stored ones, under those in the request.

@@ -34,10 +34,12 @@ func init() {
 	}), networkType(Type{
 		Name:  securityGroupType,
 		embed: &embedding{path: "properties.securityRules", childType: securityGroupType + "/securityRules", exhaustive: true},
-		Fill:  assignResourceGUID,
+		Fill:  fillSecurityGroup,
 	}), networkType(Type{
-		Name:  routeTableType,
-		embed: &embedding{path: "properties.routes", childType: routeTableType + "/routes", exhaustive: true},
+		Name:     routeTableType,
+		embed:    &embedding{path: "properties.routes", childType: routeTableType + "/routes", exhaustive: true},
+		Defaults: map[string]any{"properties.disableBgpRoutePropagation": false},
+		Fill:     assignResourceGUID,
 	}), networkType(Type{
 		Name: publicIPType,
 		Defaults: map[string]any{
@@ -47,9 +49,13 @@ func init() {
 		Fill: fillPublicIP,
 	}),
 		networkType(Type{Name: virtualNetworkType + "/virtualNetworkPeerings"}),
-		networkType(Type{Name: securityGroupType + "/securityRules"}),
-		networkType(Type{Name: routeTableType + "/routes"}),
-		networkType(Type{Name: "Microsoft.Network/natGateways", Fill: assignResourceGUID}),
+		networkType(Type{Name: securityGroupType + "/securityRules", Fill: func(c *Change) { fillRuleLists(c.New) }}),
+		networkType(Type{Name: routeTableType + "/routes", Defaults: map[string]any{"properties.hasBgpOverride": false}}),
+		networkType(Type{
+			Name:     "Microsoft.Network/natGateways",
+			Defaults: map[string]any{"sku.name": "Standard", "sku.tier": "Regional", "properties.idleTimeoutInMinutes": 4},
+			Fill:     assignResourceGUID,
+		}),
 		networkType(Type{Name: "Microsoft.Network/publicIPPrefixes"}),
 		networkType(Type{Name: "Microsoft.Network/applicationSecurityGroups"}),
 	)
@@ -63,6 +69,9 @@ func networkType(t Type) Type {
 func assignResourceGUID(c *Change) { c.Assign("properties.resourceGuid", uuid.NewString()) }
 
 func fillPublicIP(c *Change) {
+	assignResourceGUID(c)
+	c.New.Default("properties.ipTags", []Object{})
+	c.Default("properties.ddosSettings.protectionMode", "VirtualNetworkInherited")
 	// The range is reserved for documentation, so the address leads nowhere.
 	c.Assign("properties.ipAddress", fmt.Sprintf("203.0.113.%d", 1+c.Store.sequence%254))
 	if label := c.New.String("properties.dnsSettings.domainNameLabel"); label != "" {

@@ -1,10 +1,12 @@
 package armsim
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 )
 
 const (
@@ -26,7 +28,6 @@ func init() {
 		Defaults: map[string]any{
 			"properties.type":            "VirtualMachineScaleSets",
 			"properties.mode":            "User",
-			"properties.vmSize":          "Standard_D4ds_v5",
 			"properties.osType":          "Linux",
 			"properties.kubeletDiskType": "OS",
 			"properties.scaleDownMode":   "Delete",
@@ -38,13 +39,15 @@ func init() {
 			"properties.securityProfile.enableSecureBoot": false,
 		},
 		Immutable: []string{
-			"properties.vmSize", "properties.osType", "properties.osDiskType", "properties.availabilityZones",
+			"properties.osType", poolDiskType, "properties.availabilityZones",
 			nodeSubnet, podSubnet, "properties.enableEncryptionAtHost",
 			"properties.proximityPlacementGroupID", "properties.gpuInstanceProfile",
 		},
 		Fill:        fillPool,
 		Check:       checkPool,
+		Saved:       rememberUpgrade,
 		CheckDelete: checkOtherSystemPool,
+		Removed:     rememberDeletedPool,
 	})
 }
 
@@ -62,24 +65,25 @@ func fillPool(c *Change) {
 			pool.Delete(size)
 		}
 	}
+	// A pool of single machines has its sizes and counts in a profile.
+	if pool.Has("virtualMachinesProfile") {
+		pool.Default("vmSize", "")
+		showAsNull(pool, "count")
+	} else {
+		c.Default(poolSize, "Standard_D4ds_v5")
+		c.Default("properties.count", max(1, pool.Int("minCount")))
+	}
 	fillPoolDisk(c)
 	if c.outer == nil {
 		c.Default("properties.enableAutoScaling", false)
 	}
 	inheritSubnet(c)
 	c.Default("properties.maxPods", defaultMaxPods(c.Parent, c.New))
-	c.Default("properties.count", max(1, pool.Int("minCount")))
 	c.keep("properties.scaleSetPriority")
 	c.fillVersion(poolVersion, poolCurrentVersion, c.Parent.String(clusterVersion), controlPlaneVersion(c.Parent))
 
-	sku, image := "Ubuntu", "AKSUbuntu-2204gen2containerd-202601.07.0"
-	if isWindowsPool(c.New) {
-		sku, image = "Windows2022", "AKSWindows-2022-containerd-20348.2402.240410"
-	} else if strings.HasPrefix(pool.String("osSKU"), "AzureLinux") {
-		image = "AKSAzureLinux-V3gen2-202601.07.0"
-	}
-	c.Default("properties.osSKU", sku)
-	c.Assign("properties.nodeImageVersion", image)
+	fillAutomaticPool(c)
+	fillNodeImage(c)
 	if c.since("2025-08-01") && !isWindowsPool(c.New) {
 		c.Default("properties.securityProfile.sshAccess", "LocalUser")
 	}
@@ -88,27 +92,44 @@ func fillPool(c *Change) {
 	fillPriority(c)
 	fillUpgradeSettings(c)
 	pool.dropEmpty("nodeTaints", "nodeInitializationTaints", "nodeLabels", "tags", "availabilityZones")
+	if c.isPreview() && c.since("2025-09-02") {
+		c.Default("properties.upgradeStrategy", "Rolling")
+	}
+	if c.APIVersion > azurermAPIVersion {
+		pool.Default("nodeLabels", Object{})
+	}
 }
 
-// sizeWithLocalDisk captures the vCPUs of a size such as Standard_D4ds_v5, whose "d" is a local disk.
-var sizeWithLocalDisk = regexp.MustCompile(`(?i)^Standard_[A-Z]+(\d+)[a-z]*d[a-z]*_v\d+$`)
-
-// fillPoolDisk prefers an ephemeral OS disk where the local disk has room for one, as AKS does.
-func fillPoolDisk(c *Change) {
-	kind, size, cores := "Managed", 128, 0
-	if match := sizeWithLocalDisk.FindStringSubmatch(c.New.String("properties.vmSize")); match != nil {
-		// A number too long to read counts as large.
-		cores, _ = strconv.Atoi(match[1])
-	}
-	if cores >= 4 && !c.New.is("properties.osDiskType", "Managed") {
-		kind, size = "Ephemeral", 150
-		if cores > 4 {
-			size = 200
+// fillNodeImage names the image by its operating system and processor. The date in it is fixed.
+func fillNodeImage(c *Change) {
+	const path, built = "properties.nodeImageVersion", "-202601.07.0"
+	sku, runs := "Ubuntu", nodeVersion(c.New)
+	if isWindowsPool(c.New) {
+		sku = "Windows2022"
+		if image, _ := catalogue.NodeImageOf(sku, runs.minor); runs.minor > image.LastMinor {
+			sku = "Windows2025"
 		}
 	}
-	c.Default("properties.osDiskType", kind)
-	c.Default("properties.osDiskSizeGB", size)
+	c.Default("properties.osSKU", sku)
+	system, _ := catalogue.NodeImageOf(c.New.String("properties.osSKU"), runs.minor)
+	release, variant := system.Name[strings.LastIndexByte(system.Name, ' ')+1:], "gen2"
+	if armSize.MatchString(c.New.String(poolSize)) {
+		variant += "arm64"
+	}
+	image := "AKSUbuntu-" + cmp.Or(strings.ReplaceAll(release, ".", ""), "2204") + variant + "containerd" + built
+	if isWindowsPool(c.New) {
+		image = "AKSWindows-" + cmp.Or(release, "2022") + "-containerd-20348.2402.240410"
+	} else if strings.HasPrefix(system.Name, "Azure Linux") {
+		image = "AKSAzureLinux-V" + strings.TrimSuffix(release, ".0") + variant + built
+	}
+	c.Assign(path, image)
+	if !c.exact && c.Old.Has(path) && (isUpgrade(nodeVersion(c.Old), runs) || c.changes("properties.osSKU")) {
+		c.New.Set(path, image)
+	}
 }
+
+// armSize matches a size such as Standard_D4pds_v5, whose "p" is an Arm processor.
+var armSize = regexp.MustCompile(`(?i)^Standard_[A-Z]+\d+p`)
 
 // inheritSubnet puts a new pool that names no subnet into that of the cluster's oldest pool.
 func inheritSubnet(c *Change) {
@@ -151,6 +172,8 @@ func fillUpgradeSettings(c *Change) {
 	c.keep(maxSurge, maxUnavailable)
 	if c.Old == nil && !isSpotPool(c.New) && (c.outer != nil || nodeVersion(c.New).atLeast(32)) {
 		c.New.Default(maxSurge, "10%")
+	}
+	if c.Old == nil && !isSpotPool(c.New) && c.New.Has("properties.upgradeSettings") {
 		c.New.Default(maxUnavailable, "0")
 	}
 	c.New.Default("properties.upgradeSettings", Object{})

@@ -13,7 +13,8 @@ func checkPool(c *Change) error {
 			"and be at most 12 characters long, or 6 for Windows.")
 	}
 	err := firstRefusal(c, checkFixedPoolSettings, checkPoolVersion, newly(checkSystemPoolKind), checkSystemPool, newly(checkPodLimit),
-		newly(checkUpgradeCanProceed), newly(checkSandboxing), newly(checkZones), checkLabels, checkWindowsPool)
+		newly(checkUpgradeCanProceed), newly(checkSandboxing), newly(checkZones), checkLabels, checkWindowsPool, checkNodeImage,
+		checkSizeOnOffer, checkBurstableSystemPool, checkPoolSize)
 	// A cluster's write has judged its pools together already.
 	if err != nil || c.outer != nil {
 		return err
@@ -29,8 +30,11 @@ func checkFixedPoolSettings(c *Change) error {
 		return strings.HasPrefix(sku, "Ubuntu") || strings.HasPrefix(sku, "AzureLinux") || strings.HasSuffix(sku, "Mariner")
 	}
 	switch {
-	case c.changes("properties.osDiskSizeGB"):
-		return c.notAllowed("properties.osDiskSizeGB")
+	// A pool is resized in place only through a preview that azurerm does not use.
+	case c.changes(poolSize) && (!c.isPreview() || !c.since("2026-01-02")):
+		return c.notAllowed(poolSize)
+	case c.changes(poolDiskSize):
+		return c.notAllowed(poolDiskSize)
 	case c.changes("properties.maxPods"):
 		return c.notAllowed("properties.maxPods")
 	case c.changes("properties.osSKU") && (!migrates(c.Old) || !migrates(c.New)):
@@ -39,16 +43,6 @@ func checkFixedPoolSettings(c *Change) error {
 		return c.notAllowed("properties.scaleSetPriority")
 	}
 	return nil
-}
-
-func checkPoolVersion(c *Change) error {
-	if err := checkVersionSyntax(c.New, poolVersion, "orchestratorVersion"); err != nil {
-		return err
-	}
-	if err := checkSkew(nodeVersion(c.New), controlPlaneVersion(c.Parent)); err != nil {
-		return err
-	}
-	return checkNoDowngrade(nodeVersion(c.Old), nodeVersion(c.New))
 }
 
 func checkSystemPool(c *Change) error {

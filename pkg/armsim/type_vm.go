@@ -117,6 +117,9 @@ func fillMachine(c *Change) {
 		c.Default(linux+"provisionVMAgent", true)
 		c.Default(linux+"patchSettings.patchMode", "ImageDefault")
 		c.Default(linux+"patchSettings.assessmentMode", "ImageDefault")
+		if c.APIVersion >= "2024-11-01" {
+			c.Default(linux+"enableVMAgentPlatformUpdates", true)
+		}
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"time"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 )
 
 const (
@@ -74,22 +76,43 @@ func controlPlaneVersion(cluster Object) version {
 
 func nodeVersion(pool Object) version { return versionAt(pool, poolCurrentVersion, poolVersion) }
 
-// versionCatalog decides what a missing version and a major.minor alias stand for. Any full
-// version is accepted, since the ones on offer change monthly and by region.
+// versionCatalog decides what a missing version and a major.minor alias stand for. Any patch of a
+// supported minor version is accepted, since the ones on offer change weekly and by region.
 type versionCatalog struct {
-	standard version
-	on       time.Time
+	// chosen is Options.KubernetesVersion, if that was given.
+	chosen version
+	// on is zero without a calendar.
+	on time.Time
 }
 
-// latestPatches is indexed by minor version. One that is not listed has patch 0.
-var latestPatches = map[int]int{28: 15, 29: 15, 30: 14, 31: 13, 32: 9, 33: 5, 34: 1}
+// undatedPatches, by minor version, and undatedStandard hold without a calendar. They are fixed,
+// so that a test gives the same result with a later catalogue.
+var (
+	undatedPatches  = map[int]int{28: 15, 29: 15, 30: 14, 31: 13, 32: 9, 33: 5, 34: 1, 35: 6, 36: 2}
+	undatedStandard = version{1, 33, 5}
+)
 
 func newVersionCatalog(standard string, on time.Time) (versionCatalog, error) {
-	v, valid := parseVersion(cmp.Or(standard, "1.33.5"))
-	if !valid || v.isAlias() {
+	v, valid := parseVersion(standard)
+	if standard != "" && (!valid || v.isAlias()) {
 		return versionCatalog{}, fmt.Errorf("armsim: KubernetesVersion is %q; give a full version such as 1.34.1", standard)
 	}
-	return versionCatalog{standard: v, on: on}, nil
+	return versionCatalog{chosen: v, on: on}, nil
+}
+
+// standard is the version of a cluster that names none.
+func (c versionCatalog) standard() version {
+	release, known := catalogue.Default(c.on)
+	switch releases := catalogue.Releases(); {
+	case c.chosen.known():
+		return c.chosen
+	case known:
+		return version{1, release.Minor, release.LatestPatch}
+	case c.on.After(catalogue.Date):
+		// Every version that the catalogue knows has lapsed.
+		return version{1, releases[len(releases)-1].Minor + 1, 0}
+	}
+	return undatedStandard
 }
 
 // resolve returns the full version for an alias: the first of those already running that has its
@@ -98,12 +121,15 @@ func (c versionCatalog) resolve(wanted version, running ...version) version {
 	if !wanted.isAlias() {
 		return wanted
 	}
-	for _, candidate := range append(running, c.standard) {
+	for _, candidate := range append(running, c.standard()) {
 		if candidate.sameMinor(wanted) && !candidate.isAlias() {
 			return candidate
 		}
 	}
-	return version{wanted.major, wanted.minor, latestPatches[wanted.minor]}
+	if release, known := catalogue.ReleaseOf(wanted.minor); known && !c.on.IsZero() {
+		return version{wanted.major, wanted.minor, release.LatestPatch}
+	}
+	return version{wanted.major, wanted.minor, undatedPatches[wanted.minor]}
 }
 
 // fillVersion sets the version that runs from the one that was asked for.

@@ -1,5 +1,5 @@
 // Command replay sends recorded Azure requests to the simulator, and counts the fields of the
-// recorded responses that come back the same. docs/simulator.md gives the method and the format.
+// recorded responses that come back the same. docs/simulator-behaviour.md gives the method and the format.
 //
 //	go run ./test/replay [-v] FOLDER
 package main
@@ -16,7 +16,7 @@ import (
 )
 
 // goal is the share of the fields that must match.
-const goal = 95.0
+const goal = 96.0
 
 func main() {
 	verbose := flag.Bool("v", false, "list every field that differs")
