@@ -17,11 +17,13 @@ import (
 )
 
 type rehearseFlags struct {
-	options        rehearsal.Options
-	format, engine *string
-	state, azure   string
-	approvals      []string
-	quiet          bool
+	options          rehearsal.Options
+	format, engine   *string
+	state            string
+	azure, approvals []string
+	environments     func() ([]environment, error)
+	snapshots        []*armsim.Snapshot
+	quiet            bool
 }
 
 func newRehearseCommand() *cobra.Command {
@@ -31,38 +33,46 @@ func newRehearseCommand() *cobra.Command {
 		Short: "Try a change on a simulated copy: plan, check, apply, plan again",
 		Long: `Try a change on a simulated copy: plan, check, apply, plan again.
 
-DIR is any azurerm stack. It runs with the real engine and providers, in a temporary copy, on
-a simulated Azure. Its folder, backend and state are never written. Provisioners, and providers
-that act elsewhere, are left out and listed.
+DIR is any azurerm stack, or a Terragrunt unit. It runs with the real engine and providers, in a
+temporary copy, on a simulated Azure. Its folder, backend and state are never written.
+Provisioners, hooks, and providers that act elsewhere, are left out and listed.
 
 Say what is deployed with --state and --azure (a copy of production), or with --from (old code,
-deployed first). With neither, this is a first deployment.
+deployed first). With neither, this is a first deployment. Repeat --env to rehearse several
+environments side by side.
 
 Exit codes: 0 safe, 1 could not run, 2 findings.`,
 		Example: `  terraform state pull > state.json
   holdfast snapshot --state state.json --out azure.json
   holdfast rehearse . --state state.json --azure azure.json --var-file prod.tfvars
 
-  holdfast rehearse . --from main`,
+  holdfast rehearse . --from main
+
+  holdfast rehearse . --env dev.tfstate,dev.tfvars --env prod.tfstate,prod.tfvars \
+    --azure dev-azure.json --azure prod-azure.json`,
 		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.state, "state", "", "state `FILE` to start from, as terraform state pull prints it; - is standard input")
-	flags.StringVar(&f.azure, "azure", "", "snapshot `FILE` for the simulator to hold; - is standard input")
+	flags.StringArrayVar(&f.azure, "azure", nil, "snapshot `FILE` for the simulator to hold; - is standard input. With --env, repeat it: each state gets its own")
 	flags.StringVar(&f.options.From, "from", "", "`FOLDER-OR-GIT-REF` of the old code, to deploy first")
 	flags.StringArrayVar(&f.options.Vars, "var", nil, "set a variable, as `NAME=VALUE` (repeatable)")
 	flags.StringArrayVar(&f.options.VarFiles, "var-file", nil, "`FILE` of variables (repeatable)")
 	flags.StringVar(&f.options.Workspace, "workspace", "", "`NAME` for terraform.workspace (default: the one selected in DIR)")
 	flags.StringArrayVar(&f.approvals, "approvals", nil, "`FILE` of reviewed changes to accept, as for check (repeatable)")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress")
-	f.format, f.engine = formatFlag(cmd), engineFlag(cmd)
+	f.format, f.engine, f.environments = formatFlag(cmd), engineFlag(cmd), environmentsFlag(cmd)
 	return cmd
 }
 
 func (f *rehearseFlags) run(cmd *cobra.Command, dir string) error {
 	f.options.Dir, f.options.Engine = dir, *f.engine
-	if err := f.readInputs(cmd); err != nil {
+	environments, err := f.environments()
+	if err != nil {
+		return err
+	}
+	if err := f.readInputs(cmd, environments); err != nil {
 		return err
 	}
 	if !f.quiet {
@@ -71,7 +81,7 @@ func (f *rehearseFlags) run(cmd *cobra.Command, dir string) error {
 	// Otherwise `2>&1 | head` would end the process before it removed its copy of the state.
 	brokenPipe := make(chan os.Signal, 1)
 	signal.Notify(brokenPipe, syscall.SIGPIPE)
-	result, err := rehearsal.Run(cmd.Context(), f.options)
+	result, verdict, err := f.rehearse(cmd, environments)
 	signal.Stop(brokenPipe)
 	if err != nil {
 		return err
@@ -85,17 +95,35 @@ func (f *rehearseFlags) run(cmd *cobra.Command, dir string) error {
 	if err != nil {
 		return err
 	}
-	return map[rehearsal.Verdict]error{rehearsal.Findings: exitFindings, rehearsal.Incomplete: exitCouldNotRun}[result.Verdict]
+	return map[rehearsal.Verdict]error{rehearsal.Findings: exitFindings, rehearsal.Incomplete: exitCouldNotRun}[verdict]
 }
 
-func (f *rehearseFlags) readInputs(cmd *cobra.Command) (err error) {
+// rehearsalReport is the result of one rehearsal, or of a fleet.
+type rehearsalReport interface{ Text() string }
+
+func (f *rehearseFlags) rehearse(cmd *cobra.Command, environments []environment) (rehearsalReport, rehearsal.Verdict, error) {
+	if len(environments) > 0 {
+		report, err := f.rehearseAll(cmd, environments)
+		return report, report.Verdict, err
+	}
+	result, err := rehearsal.Run(cmd.Context(), f.options)
+	if err != nil {
+		return nil, "", err
+	}
+	return result, result.Verdict, nil
+}
+
+func (f *rehearseFlags) readInputs(cmd *cobra.Command, environments []environment) (err error) {
 	// An unset shell variable must not turn an upgrade into a first deployment, which always passes.
 	for _, name := range []string{"state", "azure", "from"} {
-		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" || name == "azure" && slices.Contains(f.azure, "") {
 			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
 		}
 	}
-	inputs := append([]string{f.state, f.azure}, f.approvals...)
+	inputs := slices.Concat([]string{f.state}, f.azure, f.approvals)
+	for _, e := range environments {
+		inputs = append(inputs, e.state)
+	}
 	if first := slices.Index(inputs, "-"); first >= 0 && slices.Contains(inputs[first+1:], "-") {
 		return errors.New("only one of --state, --azure and --approvals can be standard input; put the others in files")
 	}
@@ -104,17 +132,18 @@ func (f *rehearseFlags) readInputs(cmd *cobra.Command) (err error) {
 			return fmt.Errorf("--state: %w", err)
 		}
 	}
-	if f.azure != "" {
-		text, err := readText(cmd, f.azure, armsim.MaxSnapshotBytes)
+	for _, path := range f.azure {
+		text, err := readText(cmd, path, armsim.MaxSnapshotBytes)
 		if err != nil {
 			return fmt.Errorf("--azure: %w", err)
 		}
 		snapshot, err := armsim.ParseSnapshot(text)
 		if err != nil {
-			return fmt.Errorf("--azure %s: %w", f.azure, err)
+			return fmt.Errorf("--azure %s: %w", path, err)
 		}
-		f.options.Azure = &snapshot
+		f.snapshots = append(f.snapshots, &snapshot)
 	}
+	f.options.Azure = snapshotOf(f.options.State, f.snapshots)
 	f.options.Check, err = (&checkFlags{approvals: f.approvals}).options(cmd)
 	return err
 }

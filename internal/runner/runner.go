@@ -21,6 +21,9 @@ import (
 // stopGrace is how long an interrupted engine may take to end.
 const stopGrace = 5 * time.Second
 
+// pluginCache takes one init at a time, since Terraform does not lock it.
+var pluginCache sync.Mutex
+
 // Runner says which engine runs where.
 type Runner struct {
 	// Engine is the program's path, and Dir is the stack's folder in the copy.
@@ -58,6 +61,10 @@ func (r Runner) Run(ctx context.Context, args ...string) (string, error) {
 func (r Runner) Prepare(ctx context.Context, box *sandbox.Sandbox, retry func(error) []string) ([]sandbox.Omission, error) {
 	run := func(args ...string) error { return r.run(ctx, args, io.Discard, io.Discard) }
 	return box.Prepare(func() error { return run("get") }, func() error {
+		if os.Getenv("TF_PLUGIN_CACHE_DIR") != "" {
+			pluginCache.Lock()
+			defer pluginCache.Unlock()
+		}
 		install := []string{"init", "-get=false"}
 		err := run(install...)
 		if err != nil && retry != nil {

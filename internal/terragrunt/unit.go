@@ -56,6 +56,20 @@ type Unit struct {
 // IsUnit reports whether the folder has a Terragrunt configuration.
 func IsUnit(dir string) bool { return configIn(dir) != "" }
 
+// UnitAt returns the unit that a path names, by its folder or its file, and otherwise "". A
+// relative path may start at the working folder or at the tree.
+func UnitAt(path, tree string) string {
+	if strings.TrimSuffix(filepath.Base(path), ".json") == ConfigName {
+		path = filepath.Dir(path)
+	}
+	for _, dir := range []string{path, filepath.Join(tree, path)} {
+		if IsUnit(dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
 func configIn(dir string) string {
 	for _, name := range []string{ConfigName + ".json", ConfigName} {
 		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
