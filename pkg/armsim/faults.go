@@ -42,6 +42,9 @@ type Fault struct {
 	// Path is how the request's path ends, in any letter case: a whole id, or "/agentPools/work".
 	// Empty matches all.
 	Path string
+	// Within is a part of the path, in any letter case. "/agentPools/work" also finds a pool whose
+	// name has a random suffix. Empty matches all.
+	Within string
 	// Skip lets that many matching requests pass first.
 	Skip int
 	// Times is how many requests go wrong. 0 means all, until the fault is cleared.
@@ -92,6 +95,7 @@ func (i *Injection) strikes(x *exchange) bool {
 	case f.Times > 0 && i.hits >= f.Times,
 		f.Method != "" && !strings.EqualFold(f.Method, x.method),
 		!strings.HasSuffix(strings.ToLower(x.path), strings.ToLower(f.Path)),
+		!strings.Contains(strings.ToLower(x.path), strings.ToLower(f.Within)),
 		i.needsOperation() && !(Request{Method: x.method}).IsWrite():
 		return false
 	case i.skipped < f.Skip:

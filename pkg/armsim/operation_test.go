@@ -64,6 +64,16 @@ func TestAnOperationThatNobodyPollsDoesNotBlockForEver(t *testing.T) {
 	assert.Equal(t, http.StatusCreated, a.send(http.MethodPut, workPool, poolBody(nil)).status)
 }
 
+func TestAFaultFindsAPartOfThePath(t *testing.T) {
+	a := start(t)
+	injection := a.Inject(armsim.Fault{Kind: armsim.Reject, Within: "/WORKSPACES/lo"})
+	a.put(vnet, located(nil))
+	r, err := a.try(http.MethodPut, workspace, a.bearer(), encode(t, located(nil)))
+	require.NoError(t, err)
+	assert.Equal(t, http.StatusBadRequest, r.status)
+	assert.Equal(t, 1, injection.Hits())
+}
+
 func TestFaults(t *testing.T) {
 	for name, test := range map[string]struct {
 		fault  armsim.Fault
