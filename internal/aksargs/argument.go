@@ -86,6 +86,8 @@ type Argument struct {
 	Guard Guard
 	// OwnRule is set if the rule is written by hand, in the module's guard_*.tf.
 	OwnRule bool
+	// Harm is what a change in place takes down.
+	Harm []Harm
 	// Computed is set if azurerm keeps the live value when the argument is null.
 	Computed bool
 	// FilledIn is set if Azure may choose a value although the argument is not computed.

@@ -7,25 +7,25 @@ var clusterRows = []Argument{
 	{Name: "location", ARM: "/location", Change: Fixed},
 	{Name: "edge_zone", ARM: "/extendedLocation.name", Change: Fixed},
 	{Name: "node_resource_group", Change: Fixed, Computed: true},
-	{Name: "tags", Type: Map, ARM: "/tags"},
-	{Name: "sku_tier", ARM: "/sku.tier", Default: "Free", Values: []string{"Free", "Standard", "Premium"}},
-	{Name: "support_plan", Default: "KubernetesOfficial", Values: []string{"KubernetesOfficial", "AKSLongTermSupport"}},
-	{Name: "kubernetes_version", Computed: true},
-	{Name: "automatic_upgrade_channel", Input: "automatic_channel_upgrade", ARM: "autoUpgradeProfile.upgradeChannel", Values: []string{"patch", "stable", "rapid", "node-image"}},
-	{Name: "node_os_upgrade_channel", Input: "node_os_channel_upgrade", ARM: "autoUpgradeProfile.nodeOSUpgradeChannel", Default: "NodeImage", Values: []string{"NodeImage", "None", "SecurityPatch", "Unmanaged"}},
+	{Name: "tags", Type: Map, ARM: "/tags", Harm: harmless},
+	{Name: "sku_tier", ARM: "/sku.tier", Default: "Free", Values: []string{"Free", "Standard", "Premium"}, Harm: lowerTier},
+	{Name: "support_plan", Default: "KubernetesOfficial", Values: []string{"KubernetesOfficial", "AKSLongTermSupport"}, Harm: shorterSupport},
+	{Name: "kubernetes_version", Computed: true, Harm: harmless},
+	{Name: "automatic_upgrade_channel", Input: "automatic_channel_upgrade", ARM: "autoUpgradeProfile.upgradeChannel", Values: []string{"patch", "stable", "rapid", "node-image"}, Harm: needed("the cluster gets no Kubernetes patches by itself")},
+	{Name: "node_os_upgrade_channel", Input: "node_os_channel_upgrade", ARM: "autoUpgradeProfile.nodeOSUpgradeChannel", Default: "NodeImage", Values: []string{"NodeImage", "None", "SecurityPatch", "Unmanaged"}, Harm: nodeOSChannel},
 	{Name: "upgrade_override", ARM: "upgradeSettings.overrideSettings", Nested: []Argument{
-		{Name: "effective_until", ARM: "until"},
-		{Name: "force_upgrade_enabled", Type: Bool, ARM: "forceUpgrade"},
+		{Name: "effective_until", ARM: "until", Harm: harmless},
+		{Name: "force_upgrade_enabled", Type: Bool, ARM: "forceUpgrade", Harm: forcedUpgrades},
 	}},
 	{Name: "node_provisioning_profile", Computed: true, Nested: []Argument{
-		{Name: "mode", Default: "Manual", Values: []string{"Manual", "Auto"}},
-		{Name: "default_node_pools", Default: "Auto", Values: []string{"Auto", "None"}},
+		{Name: "mode", Default: "Manual", Values: []string{"Manual", "Auto"}, Harm: off(Becomes, "Manual", "no nodes are provisioned for pending pods")},
+		{Name: "default_node_pools", Default: "Auto", Values: []string{"Auto", "None"}, Harm: off(Becomes, "None", "the nodes of the default NodePools are removed")},
 	}},
 	{Name: "workload_autoscaler_profile", ARM: "workloadAutoScalerProfile", Nested: []Argument{
-		{Name: "keda_enabled", Type: Bool, ARM: "keda.enabled"},
-		{Name: "vertical_pod_autoscaler_enabled", Type: Bool, ARM: "verticalPodAutoscaler.enabled"},
+		{Name: "keda_enabled", Type: Bool, ARM: "keda.enabled", Harm: needed("workloads no longer scale on events")},
+		{Name: "vertical_pod_autoscaler_enabled", Type: Bool, ARM: "verticalPodAutoscaler.enabled", Harm: needed("pods' requests are no longer adjusted")},
 	}},
-	{Name: "auto_scaler_profile", Switch: "auto_scaler_profile_enabled", Computed: true, Nested: []Argument{
+	{Name: "auto_scaler_profile", Switch: "auto_scaler_profile_enabled", Computed: true, Harm: harmless, Nested: []Argument{
 		{Name: "balance_similar_node_groups", Type: Bool, Input: "auto_scaler_profile_balance_similar_node_groups", ARM: "balance-similar-node-groups"},
 		{Name: "daemonset_eviction_for_empty_nodes_enabled", Type: Bool, Input: "auto_scaler_profile_daemonset_eviction_for_empty_nodes_enabled", ARM: "daemonset-eviction-for-empty-nodes"},
 		{Name: "daemonset_eviction_for_occupied_nodes_enabled", Type: Bool, Input: "auto_scaler_profile_daemonset_eviction_for_occupied_nodes_enabled", ARM: "daemonset-eviction-for-occupied-nodes", Default: "true"},
@@ -47,7 +47,7 @@ var clusterRows = []Argument{
 		{Name: "skip_nodes_with_local_storage", Type: Bool, Input: "auto_scaler_profile_skip_nodes_with_local_storage", ARM: "skip-nodes-with-local-storage"},
 		{Name: "skip_nodes_with_system_pods", Type: Bool, Input: "auto_scaler_profile_skip_nodes_with_system_pods", ARM: "skip-nodes-with-system-pods", Default: "true"},
 	}},
-	{Name: "maintenance_window", ARM: None, Nested: []Argument{
+	{Name: "maintenance_window", ARM: None, Harm: harmless, Nested: []Argument{
 		{Name: "allowed", Repeats: true, Nested: []Argument{
 			{Name: "day"},
 			{Name: "hours", Type: List},
@@ -57,8 +57,8 @@ var clusterRows = []Argument{
 			{Name: "start"},
 		}},
 	}},
-	{Name: "maintenance_window_auto_upgrade", ARM: None, Nested: schedule},
-	{Name: "maintenance_window_node_os", ARM: None, Nested: schedule},
+	{Name: "maintenance_window_auto_upgrade", ARM: None, Harm: harmless, Nested: schedule},
+	{Name: "maintenance_window_node_os", ARM: None, Harm: harmless, Nested: schedule},
 }
 
 // schedule is the content of both kinds of maintenance window, which Azure keeps as child resources.

@@ -4,19 +4,19 @@ package aksargs
 var poolRows = []Argument{
 	{Name: "name", defaultPool: None, ARM: "/name", Change: Fixed, Derived: true, OwnRule: true},
 	{Name: "kubernetes_cluster_id", Input: None, defaultPool: None, ARM: None, Change: Fixed},
-	{Name: "temporary_name_for_rotation", ARM: None},
-	{Name: "mode", defaultPool: None, Default: "User", Values: []string{"User", "System"}},
-	{Name: "orchestrator_version", Computed: true},
-	{Name: "auto_scaling_enabled", Type: Bool, ARM: "enableAutoScaling"},
-	{Name: "node_count", Type: Number, defaultPool: "agents_count", ARM: "count", Computed: true},
-	{Name: "min_count", Type: Number, defaultPool: "agents_min_count"},
-	{Name: "max_count", Type: Number, defaultPool: "agents_max_count"},
-	{Name: "scale_down_mode", Default: "Delete", Values: []string{"Delete", "Deallocate"}},
-	{Name: "node_labels", Type: Map, defaultPool: "agents_labels", Computed: true},
-	{Name: "node_taints", Type: List, defaultPool: None},
-	{Name: "tags", Type: Map, defaultPool: "agents_tags"},
-	{Name: "workload_runtime", defaultPool: None, Values: []string{"OCIContainer", "WasmWasi"}},
-	{Name: "upgrade_settings", defaultPool: flat, Nested: []Argument{
+	{Name: "temporary_name_for_rotation", ARM: None, Harm: harmless},
+	{Name: "mode", defaultPool: None, Default: "User", Values: []string{"User", "System"}, Harm: harmless},
+	{Name: "orchestrator_version", Computed: true, Harm: harmless},
+	{Name: "auto_scaling_enabled", Type: Bool, ARM: "enableAutoScaling", Harm: fewerNodes},
+	{Name: "node_count", Type: Number, defaultPool: "agents_count", ARM: "count", Computed: true, Harm: fewerNodes},
+	{Name: "min_count", Type: Number, defaultPool: "agents_min_count", Harm: harmless},
+	{Name: "max_count", Type: Number, defaultPool: "agents_max_count", Harm: fewerNodes},
+	{Name: "scale_down_mode", Default: "Delete", Values: []string{"Delete", "Deallocate"}, Harm: harmless},
+	{Name: "node_labels", Type: Map, defaultPool: "agents_labels", Computed: true, Harm: harmless},
+	{Name: "node_taints", Type: List, defaultPool: None, Harm: noExecute},
+	{Name: "tags", Type: Map, defaultPool: "agents_tags", Harm: harmless},
+	{Name: "workload_runtime", defaultPool: None, Values: []string{"OCIContainer", "WasmWasi"}, Harm: harmless},
+	{Name: "upgrade_settings", defaultPool: flat, Harm: harmless, Nested: []Argument{
 		{Name: "max_surge", defaultPool: "agents_pool_max_surge"},
 		{Name: "max_unavailable", defaultPool: None},
 		{Name: "drain_timeout_in_minutes", Type: Number, defaultPool: "agents_pool_drain_timeout_in_minutes", Change: OneWay},
@@ -36,7 +36,7 @@ var poolRows = []Argument{
 	{Name: "node_public_ip_enabled", Type: Bool, ARM: "enableNodePublicIP", Change: Rotates},
 	{Name: "ultra_ssd_enabled", Type: Bool, ARM: "enableUltraSSD", Change: Rotates},
 	{Name: "snapshot_id", ARM: "creationData.sourceResourceId", Change: Rotates},
-	{Name: "os_sku", defaultPool: None, ARM: "osSKU", Change: OneWay, Computed: true, Values: images, Guard: Compared},
+	{Name: "os_sku", defaultPool: None, ARM: "osSKU", Change: OneWay, Computed: true, Values: images, Guard: Compared, Harm: otherOS},
 	{Name: "os_type", defaultPool: None, Change: Fixed, Default: "Linux", Values: []string{"Linux", "Windows"}},
 	{Name: "priority", defaultPool: None, ARM: "scaleSetPriority", Change: Fixed, Default: "Regular", Values: []string{"Regular", "Spot"}},
 	{Name: "eviction_policy", defaultPool: None, ARM: "scaleSetEvictionPolicy", Change: Fixed, FilledIn: true, Values: []string{"Delete", "Deallocate"}},
@@ -51,12 +51,12 @@ var poolRows = []Argument{
 		{Name: "outbound_nat_enabled", Type: Bool, ARM: "disableOutboundNat", Negated: true, Change: Fixed, Default: "true", OwnRule: true},
 	}},
 	{Name: "node_network_profile", ARM: "networkProfile", Nested: []Argument{
-		{Name: "application_security_group_ids", Type: List, ARM: "applicationSecurityGroups"},
+		{Name: "application_security_group_ids", Type: List, ARM: "applicationSecurityGroups", Harm: closedPort},
 		{Name: "node_public_ip_tags", Type: Map, ARM: "nodePublicIPTags", Change: Fixed, OwnRule: true},
-		{Name: "allowed_host_ports", Repeats: true, Nested: []Argument{
-			{Name: "protocol", Values: []string{"TCP", "UDP"}},
-			{Name: "port_end", Type: Number},
-			{Name: "port_start", Type: Number},
+		{Name: "allowed_host_ports", Repeats: true, Harm: closedPort, Nested: []Argument{
+			{Name: "protocol", Values: []string{"TCP", "UDP"}, Harm: harmless},
+			{Name: "port_end", Type: Number, Harm: harmless},
+			{Name: "port_start", Type: Number, Harm: harmless},
 		}},
 	}},
 }
@@ -64,11 +64,11 @@ var poolRows = []Argument{
 // defaultPoolRows are what only the default pool has, or has with another effect.
 var defaultPoolRows = []Argument{
 	// A new name resumes a rotation if the stored name is the temporary one.
-	{Name: "name", Input: "agents_pool_name", Change: OneWay},
+	{Name: "name", Input: "agents_pool_name", Change: OneWay, Harm: harmless},
 	{Name: "type", Input: "agents_type", Change: Fixed, FilledIn: true, Default: "VirtualMachineScaleSets"},
 	{Name: "only_critical_addons_enabled", Type: Bool, ARM: "nodeTaints", Change: Rotates},
-	{Name: "os_sku", ARM: "osSKU", Change: Rotates, Computed: true, Values: images},
-	{Name: "workload_runtime", Input: "agents_workload_runtime", Computed: true},
+	{Name: "os_sku", ARM: "osSKU", Change: Rotates, Computed: true, Values: images, Harm: otherOS},
+	{Name: "workload_runtime", Input: "agents_workload_runtime", Computed: true, Harm: harmless},
 }
 
 // images that are both Ubuntu or Azure Linux follow each other in place; see [SwapsInPlace].
