@@ -43,10 +43,14 @@ func transitionOf(c *Change) transition {
 	return t
 }
 
-// check applies the rules that span a cluster and its pools. Each refuses only what the request
+// checkTransition applies the rules that span a cluster and its pools. Each refuses only what the request
 // makes worse or needs, so that a cluster which is already past a limit takes other updates.
-func (t transition) check() error {
-	return firstRefusal(t, checkSubnetUse, checkSubnetRoom, checkPodRoom, checkOutboundPorts, checkQuota, checkWorkspaceExists)
+func checkTransition(c *Change) error {
+	// A cluster's write has judged its pools together already.
+	if c.outer != nil {
+		return nil
+	}
+	return firstRefusal(transitionOf(c), checkSubnetUse, checkSubnetRoom, checkPodRoom, checkOutboundPorts, checkQuota, checkWorkspaceExists)
 }
 
 // upgrading returns the pools whose nodes the request replaces with a later version.

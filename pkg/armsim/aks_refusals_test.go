@@ -362,3 +362,17 @@ func TestAClusterThatBreaksTheRulesTakesOtherUpdates(t *testing.T) {
 	a.put(cluster, with(a.Get(cluster), object{"tags.team": "a"}))
 	a.put(systemPool, with(a.Get(systemPool), onPool(object{"tags.team": "a"})))
 }
+
+func TestBackfillTakesADeploymentAsItIs(t *testing.T) {
+	a := start(t)
+	a.subnet(nodes, "10.0.0.0/24", nil)
+	body := with(clusterBody(flat(object{firstPool + "count": 9, access + "enablePrivateCluster": true, access + "privateDNSZone": dnsZone})),
+		object{"identity": object{"type": "UserAssigned", "userAssignedIdentities": object{identities + "control": object{}}}})
+	require.NoError(t, a.Backfill(func() error {
+		a.put(identities+"control", located(nil))
+		a.put(cluster, body)
+		return nil
+	}))
+	a.put(cluster, with(body, object{"tags.team": "a"}))
+	assert.Equal(t, tooSmall, a.send(http.MethodPut, cluster, with(body, object{firstPool + "count": 10})).code())
+}

@@ -22,6 +22,7 @@ type Store struct {
 	versions        versionCatalog
 	history         history
 	newSubscription bool
+	backfilling     bool
 	vCPUQuota       int
 }
 

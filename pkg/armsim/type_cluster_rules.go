@@ -14,9 +14,9 @@ var (
 )
 
 func checkCluster(c *Change) error {
-	return firstRefusal(c, checkClusterNames, checkLinuxProfile, checkClusterNetwork, checkIssuer, newly(checkSupportPlan),
-		checkControlPlaneVersion, checkClusterPools, newly(checkServiceRange), newly(checkPodRange), newly(checkPrivateAccess),
-		checkRetiredFeatures, checkZoneRole, checkKubeletRole, func(c *Change) error { return transitionOf(c).check() })
+	return firstRefusal(c, checkClusterNames, checkLinuxProfile, checkClusterNetwork, checkIssuer, checkControlPlaneVersion, checkClusterPools,
+		limits(newly(checkSupportPlan), newly(checkServiceRange), newly(checkPodRange), newly(checkPrivateAccess),
+			checkRetiredFeatures, checkZoneRole, checkKubeletRole, checkTransition))
 }
 
 func checkClusterNames(c *Change) error {

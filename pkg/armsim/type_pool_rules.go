@@ -12,14 +12,9 @@ func checkPool(c *Change) error {
 		return invalidParameter("agentPoolProfile.name", "It must be lower-case letters and digits, start with a letter, "+
 			"and be at most 12 characters long, or 6 for Windows.")
 	}
-	err := firstRefusal(c, checkFixedPoolSettings, checkPoolVersion, newly(checkSystemPoolKind), checkSystemPool, newly(checkPodLimit),
-		newly(checkUpgradeCanProceed), newly(checkSandboxing), newly(checkZones), checkLabels, checkWindowsPool, checkNodeImage,
-		checkSizeOnOffer, checkBurstableSystemPool, checkPoolSize)
-	// A cluster's write has judged its pools together already.
-	if err != nil || c.outer != nil {
-		return err
-	}
-	return transitionOf(c).check()
+	return firstRefusal(c, checkFixedPoolSettings, checkPoolVersion, checkSystemPool,
+		limits(newly(checkSystemPoolKind), newly(checkPodLimit), newly(checkUpgradeCanProceed), newly(checkSandboxing), newly(checkZones),
+			checkLabels, checkWindowsPool, checkNodeImage, checkSizeOnOffer, checkBurstableSystemPool, checkPoolSize, checkTransition))
 }
 
 // checkFixedPoolSettings covers what Immutable cannot: settings that are normalised first, or
@@ -53,7 +48,7 @@ func checkSystemPool(c *Change) error {
 		return checkOtherSystemPool(c)
 	}
 	for _, taint := range c.New.Strings("properties.nodeTaints") {
-		if !strings.HasPrefix(taint, "CriticalAddonsOnly=") && !strings.HasSuffix(taint, ":PreferNoSchedule") {
+		if taint != spotTaint && !strings.HasPrefix(taint, "CriticalAddonsOnly=") && !strings.HasSuffix(taint, ":PreferNoSchedule") {
 			return badRequest("SystemPoolHasRestrictedTaint", "Placing custom taints on system pool is not supported "+
 				"(except 'CriticalAddonsOnly' taint or taint effect is 'PreferNoSchedule'). Found '%s'.", taint)
 		}
