@@ -15,7 +15,8 @@ import (
 	"time"
 )
 
-// authority is a throw-away CA. Its key signs one certificate, for loopback, and is then dropped.
+// authority is a throw-away CA. Its key signs one certificate, for loopback and the
+// data planes, and is then dropped.
 type authority struct {
 	leaf tls.Certificate
 	pool *x509.CertPool
@@ -31,9 +32,13 @@ func newAuthority() (*authority, error) {
 	if err != nil {
 		return nil, err
 	}
+	hosts := []string{"localhost"}
+	for _, plane := range dataPlanes {
+		hosts = append(hosts, "*."+plane.suffix)
+	}
 	leaf, err := issue(&x509.Certificate{
 		Subject:  pkix.Name{CommonName: "localhost"},
-		DNSNames: []string{"localhost"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
+		DNSNames: hosts, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}, root)
 	if err != nil {

@@ -33,6 +33,8 @@ type Change struct {
 	outer    *Change
 	// dropped holds the embedded children that this write deletes.
 	dropped []ID
+	// held is what was under a resource that has been removed.
+	held index
 }
 
 // Default fills in a path that the request left empty: with value at creation, and with what the
@@ -106,6 +108,7 @@ func (c *Change) fill() {
 	c.kind = c.Store.typeOf(c.ID.Type)
 
 	dropNulls(map[string]any(c.New))
+	c.keepWithheld()
 	c.New["id"] = cmp.Or(c.Old.ID(), c.ID.String())
 	c.New["name"], c.New["type"] = c.ID.Name, c.kind.Name
 	if c.New.Has("location") {

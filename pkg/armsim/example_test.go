@@ -26,7 +26,7 @@ func ExampleServer_Put() {
 
 func ExampleType() {
 	redis := armsim.Type{
-		Name:        "Microsoft.Cache/redis",
+		Name:        "Microsoft.Cache/redisEnterprise",
 		LongRunning: true,
 		Defaults:    map[string]any{"properties.sslPort": 6380},
 		Immutable:   []string{"properties.subnetId"},
@@ -59,7 +59,7 @@ func ExampleType() {
 			response.Body.Close()
 		}
 	}
-	id := azure.GroupID("demo") + "/providers/Microsoft.Cache/redis/sessions"
+	id := azure.GroupID("demo") + "/providers/Microsoft.Cache/redisEnterprise/sessions"
 	send("PUT", azure.GroupID("demo"), `{"location": "westeurope"}`)
 	send("PUT", id, `{"location": "westeurope"}`)
 	send("PUT", id, `{"location": "westeurope", "properties": {"sku": {"name": "Basic"}}}`)

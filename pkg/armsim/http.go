@@ -14,13 +14,15 @@ import (
 // MaxBodyBytes is the largest request body, which is Resource Manager's own limit.
 const MaxBodyBytes = 4 << 20
 
-// exchange is one request to Resource Manager, and what was decided about it on the way.
+// exchange is one request, and what was decided about it on the way.
 type exchange struct {
 	method string
 	path   string
 	query  url.Values
 	body   Object
 	start  time.Time
+	// data is nil for a request to Resource Manager.
+	data *dataRequest
 
 	fault  *Injection
 	echoed bool
@@ -32,7 +34,7 @@ type reply struct {
 	header http.Header
 	body   Object
 	code   string
-	// encoded is body as it is sent.
+	// encoded is body as it is sent, or a document that is not JSON.
 	encoded []byte
 }
 
@@ -45,20 +47,26 @@ func refused(err error) reply {
 }
 
 func (s *Server) serveAzure(w http.ResponseWriter, r *http.Request) {
-	r.Body = http.MaxBytesReader(w, r.Body, MaxBodyBytes)
-	if s.serveSignIn(w, r) {
-		return
+	var x *exchange
+	read := (*Server).readJSON
+	if plane, owner := dataPlaneAt(r.Host); plane != nil {
+		x, read = newDataExchange(r, plane, owner), plane.read
+	} else {
+		if r.Body = http.MaxBytesReader(w, r.Body, MaxBodyBytes); s.serveSignIn(w, r) {
+			return
+		}
+		x = &exchange{method: r.Method, path: cleanPath(r.URL.Path), query: r.URL.Query(), start: time.Now()}
 	}
-	x := &exchange{method: r.Method, path: cleanPath(r.URL.Path), query: r.URL.Query(), start: time.Now()}
-	err := s.authenticate(r)
-	if err == nil {
-		x.body, err = readBody(r)
-	}
+	err := read(s, r, x)
 	answer := s.answer(x, err)
 	if answer.status == statusDropped {
 		panic(http.ErrAbortHandler)
 	}
 	maps.Copy(w.Header(), answer.header)
+	if x.data != nil && answer.status == http.StatusUnauthorized {
+		// Key Vault's clients learn from this where to sign in.
+		w.Header().Set("WWW-Authenticate", `Bearer authorization="`+s.URL()+"/"+s.TenantID()+`", resource="https://`+x.data.plane.suffix+`"`)
+	}
 	send(w, answer.status, answer.encoded)
 }
 
@@ -83,8 +91,16 @@ func (s *Server) answer(x *exchange, rejection error) (answer reply) {
 	return s.withFaults(x)
 }
 
+// readJSON signs the client in and reads the request's body.
+func (s *Server) readJSON(r *http.Request, x *exchange) (err error) {
+	if err = s.authenticate(r); err == nil {
+		x.body, err = readBody(r)
+	}
+	return err
+}
+
 func readBody(r *http.Request) (Object, error) {
-	data, err := io.ReadAll(r.Body)
+	data, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, MaxBodyBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, Refuse(http.StatusRequestEntityTooLarge, "RequestEntityTooLarge", "The request content size exceeds the maximum size of 4 MB.")
 	}
@@ -107,7 +123,7 @@ func cleanPath(path string) string {
 	return "/" + strings.Join(strings.FieldsFunc(path, func(r rune) bool { return r == '/' }), "/")
 }
 
-func encodeJSON[T Object | []Object](body T) []byte {
+func encodeJSON[T Object | []Object | string](body T) []byte {
 	// Bodies hold only what was decoded or normalised, which always encodes.
 	text, _ := json.Marshal(body)
 	return text
@@ -118,7 +134,7 @@ func writeJSON[T Object | []Object](w http.ResponseWriter, status int, body T) {
 }
 
 func send(w http.ResponseWriter, status int, body []byte) {
-	if body != nil {
+	if body != nil && w.Header().Get("Content-Type") == "" {
 		w.Header().Set("Content-Type", "application/json; charset=utf-8")
 	}
 	w.WriteHeader(status)

@@ -38,20 +38,31 @@ func (s *Server) begin(x *exchange, id ID, state string) http.Header {
 	s.operations[op.name], n.running = op, op
 	n.body.Set(provisioningState, state)
 
-	location := cmp.Or(n.body.String("location"), s.store.Get(id.Parent()).String("location"), "global")
+	header := s.leadTo(x, op, cmp.Or(n.body.String("location"), s.store.Get(id.Parent()).String("location"), "global"))
+	if s.store.typeOf(id.Type).endsAtOnce(x) {
+		s.advance(op)
+	}
+	return header
+}
+
+// ended returns the headers that lead to an action's operation, which has succeeded already.
+func (s *Server) ended(x *exchange, id ID) http.Header {
+	op := &operation{name: uuid.NewString(), target: id, status: "Succeeded"}
+	s.operations[op.name] = op
+	return s.leadTo(x, op, "global")
+}
+
+func (s *Server) leadTo(x *exchange, op *operation, location string) http.Header {
 	address := func(collection string) string {
-		return s.URL() + "/subscriptions/" + url.PathEscape(cmp.Or(id.subscription().Name, s.subscriptionID)) +
-			"/providers/" + namespace(n.id.Type) + "/locations/" + url.PathEscape(location) + "/" + collection + "/" + op.name +
+		return s.URL() + "/subscriptions/" + url.PathEscape(cmp.Or(op.target.subscription().Name, s.subscriptionID)) +
+			"/providers/" + namespace(op.target.Type) + "/locations/" + url.PathEscape(location) + "/" + collection + "/" + op.name +
 			"?api-version=" + url.QueryEscape(x.query.Get("api-version"))
 	}
 	header := http.Header{}
 	header.Set("Azure-AsyncOperation", address("operations"))
 	header.Set("Retry-After", "0")
-	if state == deleting {
+	if op.state == deleting {
 		header.Set("Location", address("operationresults"))
-	}
-	if s.store.typeOf(id.Type).endsAtOnce(x) {
-		s.advance(op)
 	}
 	return header
 }

@@ -20,14 +20,14 @@ func (s *Server) Blocked() []string {
 // dialSelf is the only way in which the package opens a connection.
 func (s *Server) dialSelf(ctx context.Context, _, address string) (net.Conn, error) {
 	own := strings.Replace(s.host, "localhost", "127.0.0.1", 1)
-	if address != own && !strings.EqualFold(address, s.host) {
+	if address != own && !strings.EqualFold(address, s.host) && !s.servesHost(address) {
 		return nil, fmt.Errorf("the Holdfast simulator refuses to connect to %s: only %s is simulated", address, s.host)
 	}
 	return new(net.Dialer).DialContext(ctx, "tcp", own)
 }
 
-// serveProxy tunnels to the simulator, for clients such as curl that proxy even localhost, and
-// refuses everything else.
+// serveProxy tunnels to the simulator, for its data planes and for clients such as curl that
+// proxy even localhost. It refuses everything else.
 func (s *Server) serveProxy(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodConnect {
 		if azure, err := s.dialSelf(r.Context(), "tcp", r.Host); err == nil {

@@ -4,17 +4,19 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 )
 
 // maxLogEntries bounds the memory of a server that runs for days. Past it, the older half goes.
 const maxLogEntries = 200_000
 
-// Request is one entry in the log of what clients asked of Resource Manager. Sign-in and changes
+// Request is one entry in the log of what clients asked of Azure. Sign-in and changes
 // made through the Go API are not logged.
 type Request struct {
 	Method string
-	// Path is as the client spelled it, decoded and without doubled slashes.
+	// Path is as the client spelled it, decoded and without doubled slashes. For a data plane
+	// it starts with the host, as in https://NAME.vault.azure.net/secrets/NAME.
 	Path  string
 	Query url.Values
 	// Body is as it was sent, with any secret in it.
@@ -30,10 +32,11 @@ type Request struct {
 	Duration time.Duration
 }
 
-// IsWrite reports whether the request is a PUT, PATCH or DELETE. A POST is not counted, since
-// azurerm reads keys and credentials with it.
+// IsWrite reports whether the request is a PUT, PATCH or DELETE. A POST is counted only on a
+// data plane, since azurerm reads keys and credentials from Resource Manager with it.
 func (r Request) IsWrite() bool {
-	return r.Method == http.MethodPut || r.Method == http.MethodPatch || r.Method == http.MethodDelete
+	return r.Method == http.MethodPut || r.Method == http.MethodPatch || r.Method == http.MethodDelete ||
+		r.Method == http.MethodPost && strings.HasPrefix(r.Path, "https://")
 }
 
 // String returns the method and the path.

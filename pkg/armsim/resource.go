@@ -32,6 +32,10 @@ func (s *Server) show(x *exchange, id ID) Object {
 }
 
 func (s *Server) write(x *exchange, t *Type, id ID) (reply, error) {
+	if t.echoed && x.body == nil {
+		// Some types are a mere link, and take no body.
+		x.body = Object{}
+	}
 	if err := validateBody(t, x.body); err != nil {
 		return reply{}, err
 	}
@@ -42,10 +46,14 @@ func (s *Server) write(x *exchange, t *Type, id ID) (reply, error) {
 		return reply{}, err
 	}
 
+	if t.write != nil {
+		body, err := t.write(&Call{Store: s.store, ID: id, Resource: s.store.place(id.Parent()).body, Body: x.body.Clone()})
+		return ok(body.Clone()), err
+	}
 	s.store.learn(id.Type)
 	change := &Change{Store: s.store, ID: id, New: x.body.Clone(), APIVersion: x.query.Get("api-version")}
 	if x.method == http.MethodPatch {
-		change.New = patched(s.store.Get(id), change.New)
+		change.New = patched(s.store.Get(id), change.New, t.replacedByPatch)
 	}
 	change.fill()
 	if needsLocation(t, id) && !change.New.Has("location") {
@@ -79,12 +87,12 @@ func needsLocation(t *Type, id ID) bool {
 }
 
 // patched applies a PATCH, in which tags and identity replace what was there and the rest merges.
-func patched(stored, patch Object) Object {
+func patched(stored, patch Object, alsoWhole ...string) Object {
 	body := stored.Clone()
 	dropNulls(map[string]any(patch))
-	for _, whole := range []string{"tags", "identity"} {
-		if patch[whole] != nil {
-			delete(body, whole)
+	for _, whole := range append(alsoWhole, "tags", "identity") {
+		if patch.Get(whole) != nil {
+			body.Delete(whole)
 		}
 	}
 	body.merge(patch)

@@ -2,16 +2,20 @@ package armsim
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 )
 
 const (
-	addTheType   = "Load a snapshot that holds a resource of this type, or set StoreUnknownTypes or Types in armsim.Options."
-	addTheAction = "This action is not simulated."
+	unknownType   = "This resource type is not simulated."
+	unknownAction = "This action is not simulated."
 )
 
 // route sends a request to an operation, an action, a list or a resource.
 func (s *Server) route(x *exchange) (reply, error) {
+	if x.data != nil {
+		return s.routeData(x)
+	}
 	id, rest, parsed := parsePath(x.path)
 	switch {
 	case !parsed || id.Type == "" && rest == "":
@@ -32,7 +36,7 @@ func (s *Server) route(x *exchange) (reply, error) {
 
 	t := s.store.typeFor(id.Type)
 	if t == nil {
-		return reply{}, notSimulated(x.method, x.path, addTheType)
+		return reply{}, notSimulated(x.method, x.path, unknownType)
 	}
 	x.echoed = t.echoed
 	switch x.method {
@@ -56,14 +60,17 @@ func (s *Server) routeBelow(x *exchange, id ID, rest string) (reply, error) {
 	owner := s.store.typeOf(id.Type)
 	if action := owner.action(x.method, lastSegment(rest)); action != nil {
 		resource := s.store.Get(id)
-		if resource == nil {
+		if resource == nil && !owner.virtual {
 			return reply{}, s.store.missing(id)
 		}
 		if err := s.store.checkLocks(x.method, id); err != nil {
 			return reply{}, err
 		}
 		body, err := action(&Call{Store: s.store, ID: id, Resource: resource, Query: x.query, Body: x.body})
-		return ok(body.Clone()), owner.refusal(err)
+		if err == nil && slices.Contains(owner.accepted, strings.ToLower(lastSegment(rest))) {
+			return reply{status: http.StatusAccepted, header: s.ended(x, id)}, nil
+		}
+		return ok(withKnownKeys(body, resource, lastSegment(rest))), owner.refusal(err)
 	}
 	reads := x.method == http.MethodGet
 	switch t := s.store.typeOf(rest); {
@@ -74,9 +81,9 @@ func (s *Server) routeBelow(x *exchange, id ID, rest string) (reply, error) {
 	case s.store.storesUnknown:
 		return s.routeStored(x, id, rest)
 	case reads:
-		return reply{}, notSimulated(x.method, x.path, addTheType)
+		return reply{}, notSimulated(x.method, x.path, unknownType)
 	}
-	return reply{}, notSimulated(x.method, x.path, "Add the action to its type with armsim.Options.Types.")
+	return reply{}, notSimulated(x.method, x.path, unknownAction)
 }
 
 // missing names the outermost thing that is absent, as Azure does.

@@ -24,6 +24,9 @@ const (
 type Snapshot struct {
 	FormatVersion int      `json:"format_version,omitempty"`
 	Resources     []Object `json:"resources"`
+	// Gone lists the secrets, keys and storage items that Azure was asked for and no longer has, so
+	// that a rehearsal does not take them from the state.
+	Gone []string `json:"gone,omitempty"`
 }
 
 // ReadSnapshot reads a snapshot file.

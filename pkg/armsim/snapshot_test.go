@@ -57,7 +57,7 @@ func TestLoadTakesWhatRealReadsGive(t *testing.T) {
 }
 
 func TestATypeThatOnlyASnapshotKnows(t *testing.T) {
-	const cache = group + "/providers/Microsoft.Cache/redis/cache"
+	const cache = group + "/providers/Microsoft.Cache/redisEnterprise/cache"
 	a := start(t)
 	r := a.get(cache)
 	assert.Equal(t, http.StatusNotImplemented, r.status)

@@ -57,8 +57,6 @@ type node struct {
 	// complete marks a group that a client created here, so that nothing in it is unknown.
 	complete bool
 	running  *operation
-	// documents holds the parts of the resource that have a path but no name.
-	documents map[string]Object
 }
 
 // TenantID returns the simulated directory's id.
@@ -168,7 +166,7 @@ func (s *Store) Remove(id ID) {
 		}
 	}
 	if t := s.typeOf(id.Type); t != nil && t.Removed != nil && n.body != nil {
-		t.Removed(&Change{Store: s, ID: n.id, Old: n.body})
+		t.Removed(&Change{Store: s, ID: n.id, Old: n.body, held: n.children})
 	}
 }
 
@@ -197,7 +195,9 @@ func (s *Store) view(id ID) Object {
 	if n == nil || n.body == nil {
 		return nil
 	}
-	body := n.body.Clone()
+	body := maps.Clone(n.body)
+	delete(body, withheld)
+	body = body.Clone()
 	body.Default("name", n.id.Name)
 	body.Default("type", n.id.Type)
 	if t := s.typeOf(id.Type); t != nil {

@@ -3,7 +3,6 @@ package armsim
 import (
 	"cmp"
 	"net/http"
-	"slices"
 	"strings"
 )
 
@@ -14,7 +13,7 @@ func (s *Server) StoredOnly() []string {
 	defer s.mu.Unlock()
 	var ids []string
 	for _, n := range sortedByID(s.store.under(ID{}, func(ID) bool { return true })) {
-		if t := s.store.typeOf(n.id.Type); t != nil && t.echoed && !t.setting {
+		if t := s.store.typeOf(n.id.Type); t != nil && t.echoed && !t.setting && n.id.Name != rootRule {
 			ids = append(ids, n.id.String())
 		}
 	}
@@ -47,20 +46,18 @@ func storedType(name string) *Type {
 		Fill:          fillStored,
 	}
 	t.LongRunning, t.instant = !t.setting, true
-	return t
-}
-
-func fillStored(c *Change) {
-	if strings.EqualFold(namespace(c.ID.Type), "Microsoft.Network") {
-		for list := range c.New.Object("properties") {
-			nameEntries(c, list)
+	for types, rule := range storedRules {
+		if types.has(name) {
+			rule(t)
 		}
 	}
+	return t
 }
 
 // provide stores a setting when it is first asked for, since Azure has it from the start.
 func (s *Store) provide(id ID) {
-	if id.Type == "" || s.Get(id) != nil {
+	// A site has every config but the one for backups.
+	if id.Type == "" || s.Get(id) != nil || strings.HasSuffix(id.key(), "/config/backup") {
 		return
 	}
 	s.provide(id.Parent())
@@ -82,7 +79,7 @@ func (s *Server) routeStored(x *exchange, id ID, rest string) (reply, error) {
 		return reply{}, notSimulated(x.method, x.path, "Only Azure knows what a region offers.")
 	case isRegion(id):
 		return ok(Object{"value": []Object{}}), nil
-	case x.method == http.MethodGet && !slices.Contains(documents, name):
+	case x.method == http.MethodGet && storedDocuments[name] == nil:
 		return s.list(x, s.store.typeFor(rest), id)
 	case s.store.Get(id) == nil:
 		return reply{}, s.store.missing(id)
@@ -95,13 +92,13 @@ func (s *Server) routeStored(x *exchange, id ID, rest string) (reply, error) {
 		return s.document(x, id, name), nil
 	case name == "list":
 		// App Service keeps what may be secret behind a POST.
-		return ok(s.store.view(id)), nil
+		return reply{status: http.StatusOK, header: s.ended(x, id), body: s.store.view(id)}, nil
 	case listsKeys(name):
-		return ok(keyListing(id)), nil
+		return ok(withKnownKeys(keyListing(id), s.store.Get(id), name)), nil
 	case owner.echoed:
-		return ok(Object{}), nil
+		return reply{status: http.StatusOK, header: s.ended(x, id), body: Object{}}, nil
 	}
-	return reply{}, notSimulated(x.method, x.path, addTheAction)
+	return reply{}, notSimulated(x.method, x.path, unknownAction)
 }
 
 func isRegion(id ID) bool {
@@ -115,16 +112,13 @@ func isRegion(id ID) bool {
 
 // document reads or writes a part of a resource that has a path but no name.
 func (s *Server) document(x *exchange, owner ID, name string) reply {
-	n := s.store.place(owner)
-	if n.documents == nil {
-		n.documents = map[string]Object{}
-	}
+	documents := s.store.Get(owner).documents()
 	if x.method != http.MethodGet {
-		n.documents[name] = x.body.Clone()
+		documents[name] = normalize(x.body)
+	} else if documents[name] == nil {
+		return ok(storedDocuments[name].Clone())
 	}
-	body := Object{}
-	body.merge(n.documents[name])
-	return ok(body)
+	return ok(documents.inner(name).Clone())
 }
 
 // nameAvailability answers for a name that must be unique among all of a type's resources.
@@ -133,7 +127,7 @@ func (s *Store) nameAvailability(provider string, question Object) Object {
 	if !strings.Contains(typeName, "/") {
 		typeName = provider + "/" + strings.TrimSuffix(typeName, "s") + "s"
 	}
-	taken := slices.ContainsFunc(s.byType.stored(typeName), func(n *node) bool { return question.is("name", n.id.Name) })
+	taken := s.named(typeName, question.String("name")) != nil
 	// Services disagree on the field's name.
 	answer := Object{"nameAvailable": !taken, "isNameAvailable": !taken, "isAvailable": !taken, "available": !taken}
 	if taken {

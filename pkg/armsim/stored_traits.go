@@ -68,8 +68,13 @@ var settingTypes = typesOf(`
 	Security/*Storage*Settings Security/advancedThreatProtectionSettings Security/pricings Security/settings
 	Sql/*auditingSettings Sql/*TermRetentionPolicies Sql/*/connectionPolicies Sql/*/encryptionProtector
 	Sql/*/geoBackupPolicies Sql/*/securityAlertPolicies Sql/*/transparentDataEncryption Sql/*vulnerabilityAssessments
-	Storage/storageAccounts/*Services Synapse/*Settings Synapse/*/securityAlertPolicies
-	Web/*/basicPublishingCredentialsPolicies Web/*/config Web/staticSites/basicAuth`)
+	Synapse/*Settings Synapse/*/securityAlertPolicies
+	Web/*/basicPublishingCredentialsPolicies Web/*/config`)
 
-// documents are the last segments that look like a list, and are one part of a resource.
-var documents = []string{"currentbillingfeatures", "sharedkey"}
+// storedDocuments are the last segments that look like a list and are one part of a resource,
+// each with what it holds at first.
+var storedDocuments = map[string]Object{
+	"currentbillingfeatures":       {"CurrentBillingFeatures": []string{"Basic"}, "DataVolumeCap": Object{"Cap": 100}},
+	"sharedkey":                    {},
+	"agentregistrationinformation": {},
+}

@@ -39,6 +39,12 @@ type Type struct {
 	// read and list answer in place of the store.
 	read Action
 	list func(*Call) ([]Object, error)
+	// write answers a PUT in place of the store, with the parent as its Resource.
+	write Action
+	// accepted names the actions that answer with status 202 and an operation.
+	accepted []string
+	// replacedByPatch is an object that a PATCH replaces whole, as it does tags.
+	replacedByPatch string
 	// onRequest names a property that a client gets only by naming it in $expand.
 	onRequest string
 	// flatErrors leaves the type's own refusals unwrapped.
@@ -51,6 +57,8 @@ type Type struct {
 	patchedStatus, deletedStatus int
 	// instant ends a LongRunning type's operations before the answer, for clients that do not poll.
 	instant bool
+	// virtual lets the actions answer although no resource is stored.
+	virtual bool
 	// setting marks a type that exists as soon as its parent does.
 	setting bool
 	// anyScope lets the type attach to a resource that the simulator was not told about.
