@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/seed"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
@@ -110,6 +111,9 @@ func startSimulator(cmd *cobra.Command, snapshotPath string, options armsim.Opti
 		if snapshot, err = armsim.ParseSnapshot(data); err != nil {
 			return nil, fmt.Errorf("--azure %s: %w", snapshotPath, err)
 		}
+	}
+	if state, err := tfstate.Read("terraform.tfstate"); err == nil && snapshotPath != "" {
+		snapshot = seed.Complete(snapshot, state)
 	}
 	server, err := armsim.Start(options)
 	if err != nil {

@@ -41,7 +41,13 @@ var relatedByType = map[string]related{
 		"geoBackupPolicies/Default", "securityAlertPolicies/Default", "transparentDataEncryption/current",
 	}},
 	"microsoft.storage/storageaccounts": {children: []string{"blobServices/default", "fileServices/default"}},
-	"microsoft.web/sites":               {children: []string{"config/web", "config/logs"}},
+	"microsoft.web/sites": {children: []string{
+		"config/web", "config/logs", "config/slotConfigNames", "basicPublishingCredentialsPolicies/ftp", "basicPublishingCredentialsPolicies/scm",
+	}},
+	"microsoft.recoveryservices/vaults":                             {children: []string{"backupconfig/vaultconfig"}},
+	"microsoft.documentdb/databaseaccounts/sqldatabases":            {children: []string{"throughputSettings/default"}},
+	"microsoft.documentdb/databaseaccounts/sqldatabases/containers": {children: []string{"throughputSettings/default"}},
+	"microsoft.apimanagement/service":                               {children: []string{"portalsettings/signin", "portalsettings/signup", "portalsettings/delegation"}},
 }
 
 // relatedReads lists what else a refresh of the resource needs.

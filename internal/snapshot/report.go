@@ -61,7 +61,8 @@ func (r *Report) addRefusal(failed read, err error) {
 	}
 	var refusal *azure.Error
 	// Azure answers 400 as well as 404 for a child that a resource's tier or kind does not have.
-	if errors.As(err, &refusal) && (failed.need == needAlways || failed.need == needIfPresent && kind == Forbidden) {
+	if errors.As(err, &refusal) && (failed.need == needAlways || failed.need == needUnlessGone && kind == Gone ||
+		failed.need == needIfPresent && kind == Forbidden) {
 		r.add(Finding{Kind: kind, Address: failed.address, ID: failed.id, Detail: refusal.Answer()})
 	}
 }
@@ -78,7 +79,7 @@ func (r Report) Text() string {
 		}
 	}
 	for _, redaction := range r.Redacted {
-		fmt.Fprintf(&text, "credential left out: %s\n  %s\n  A rehearsal may show a change there that a real plan would not.\n",
+		fmt.Fprintf(&text, "credential left out: %s\n  %s\n  A rehearsal takes it from the state if it can, and may otherwise show a change that a real plan would not.\n",
 			strings.Join(redaction.Properties, ", "), redaction.ID)
 	}
 	fmt.Fprintf(&text, "Resources copied: %d. Missing: %d.\n", r.Resources, len(r.Findings))

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/seed"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
@@ -21,6 +22,8 @@ import (
 type Snapshot struct {
 	FormatVersion int          `json:"format_version"`
 	Resources     []azure.Body `json:"resources"`
+	// Gone lists the data plane items that Azure no longer has.
+	Gone []string `json:"gone,omitempty"`
 }
 
 // Options tune Take.
@@ -40,6 +43,8 @@ const (
 	needForContext need = iota
 	// needIfPresent is a child or a linked resource, which may rightly be absent.
 	needIfPresent
+	// needUnlessGone is an item of a data plane. The state can stand in for it, if Azure still has it.
+	needUnlessGone
 	// needAlways is in the state.
 	needAlways
 )
@@ -64,6 +69,7 @@ type crawl struct {
 	answers  map[string]*answer
 	followed map[string]bool
 	bodies   map[string]azure.Body
+	gone     []string
 	report   Report
 	done     int
 }
@@ -75,8 +81,20 @@ func Take(ctx context.Context, client *azure.Client, state *tfstate.State, optio
 	c := &crawl{client: client, options: options, answers: map[string]*answer{}, followed: map[string]bool{}, bodies: map[string]azure.Body{}}
 	c.report = Report{Findings: []Finding{}, Redacted: []Redaction{}}
 	var wave []read
+	locator := seed.NewLocator(state)
 	for _, resource := range state.Resources {
 		if !inAzure(resource) {
+			continue
+		}
+		if place := locator.Of(resource); place.Owner != "" {
+			wave = append(wave, read{id: place.Owner, need: needAlways, address: resource.Address})
+			if place.Readable {
+				wave = append(wave, read{id: place.ID, need: needUnlessGone, address: resource.Address})
+			}
+			continue
+		}
+		if resource.Type == "azurerm_kubernetes_service_versions" {
+			wave = append(wave, read{id: resource.Text("id") + versionList, need: needIfPresent, address: resource.Address})
 			continue
 		}
 		ids := resourceIDs(resource)
@@ -142,14 +160,18 @@ func (c *crawl) send(ctx context.Context, r read) ([]azure.Body, error) {
 	if id, _ := body["id"].(string); !strings.EqualFold(id, r.id) {
 		body["id"] = r.id
 	}
+	if region, isList := strings.CutSuffix(r.id, versionList); isList && azure.TypeOf(region) == regionType {
+		body["id"], body["type"] = region, regionType
+	}
 	return []azure.Body{body}, nil
 }
 
 // isFinal reports whether the refusal concerns this one resource, and asking again would not help.
 func isFinal(err error) bool {
 	var refusal *azure.Error
-	return errors.As(err, &refusal) && (azure.Forbidden(err) || refusal.Status < http.StatusInternalServerError &&
-		!slices.Contains([]int{http.StatusUnauthorized, http.StatusRequestTimeout, http.StatusTooManyRequests}, refusal.Status))
+	return errors.As(err, &refusal) && (azure.Forbidden(err) || refusal.Status == http.StatusNotImplemented ||
+		refusal.Status < http.StatusInternalServerError &&
+			!slices.Contains([]int{http.StatusUnauthorized, http.StatusRequestTimeout, http.StatusTooManyRequests}, refusal.Status))
 }
 
 // collect records the answer to one read, and returns the reads that follow from it.
@@ -157,6 +179,9 @@ func (c *crawl) collect(r read) []read {
 	result := c.answers[strings.ToLower(r.id)]
 	if result.err != nil {
 		c.report.addRefusal(r, result.err)
+		if r.need == needUnlessGone && azure.Gone(result.err) {
+			c.gone = append(c.gone, r.id)
+		}
 	}
 	var next []read
 	// The parent of a resource that is gone is still needed, to rehearse creating it again.
@@ -183,7 +208,7 @@ func (c *crawl) collect(r read) []read {
 
 // finish sorts by id, which puts parents first and makes two snapshots comparable.
 func (c *crawl) finish() *Snapshot {
-	snapshot := &Snapshot{FormatVersion: 1, Resources: []azure.Body{}}
+	snapshot := &Snapshot{FormatVersion: 1, Resources: []azure.Body{}, Gone: c.gone}
 	for _, key := range slices.Sorted(maps.Keys(c.bodies)) {
 		body := c.bodies[key]
 		if paths := azure.Redact(body); len(paths) > 0 {

@@ -8,6 +8,12 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
+// The list of Kubernetes versions is no resource, so a snapshot keeps it under its region's id.
+const (
+	regionType  = "microsoft.containerservice/locations"
+	versionList = "/orchestrators"
+)
+
 // localDataSources are answered by the provider itself, so Azure holds nothing to copy.
 var localDataSources = []string{"azurerm_client_config", "azapi_client_config", "azapi_resource_id"}
 
@@ -36,7 +42,7 @@ func inAzure(resource tfstate.Resource) bool {
 }
 
 // resourceIDs returns what a refresh of the resource asks Resource Manager for. It is empty for
-// one that lives behind another API, such as a Key Vault secret.
+// one that lives behind another API, such as an App Configuration key.
 func resourceIDs(resource tfstate.Resource) []string {
 	id := resource.Text("id")
 	if strings.HasPrefix(resource.Type, "azapi_") {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/seed"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
@@ -23,7 +24,11 @@ func (r *rehearsal) startAzure() error {
 		return err
 	}
 	if r.Azure != nil {
-		if err := r.azure.Load(*r.Azure); err != nil {
+		snapshot := *r.Azure
+		if state, err := tfstate.Parse(r.State, "the state"); err == nil {
+			snapshot = seed.Complete(snapshot, state)
+		}
+		if err := r.azure.Load(snapshot); err != nil {
 			return errors.Join(err, r.azure.Close())
 		}
 	}

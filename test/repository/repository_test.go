@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"cmd"},
 	{"internal"},
 	{"pkg/rehearsal", "pkg/holdfasttest"},
-	{"internal/plandiff", "internal/runner", "internal/sandbox", "internal/terragrunt", "internal/workcopy"},
+	{"internal/plandiff", "internal/runner", "internal/sandbox", "internal/seed", "internal/terragrunt", "internal/workcopy"},
 	{"pkg/plancheck", "pkg/armsim", "pkg/tfstate"},
 	{"internal/aksrules", "internal/tfsource"},
 	{"internal/aksargs", "internal/catalogue", "internal/jsonscan", "internal/secret", "pkg/sshkey", "pkg/userfile", "pkg/engine"},
