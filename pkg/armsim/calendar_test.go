@@ -183,6 +183,8 @@ func TestWhatASettingImplies(t *testing.T) {
 			"properties.securityProfile.imageCleaner.intervalHours": 168, firstPool + "osSKU": "AzureLinux",
 			"properties.ingressProfile.webAppRouting.nginx.defaultIngressControllerType": "AnnotationControlled",
 		}},
+		"Istio":             {object{"properties.serviceMeshProfile.mode": "Istio"}, object{"properties.serviceMeshProfile.istio.components": object{}}},
+		"gMSA":              {object{"properties.windowsProfile.gmsaProfile.enabled": true}, object{"properties.windowsProfile.gmsaProfile.dnsServer": ""}},
 		"long-term support": {longTerm(nil), object{"properties.autoUpgradeProfile.upgradeChannel": "patch"}},
 		"advanced networking": {
 			object{network + "networkDataplane": "cilium", network + "advancedNetworking.enabled": true, network + "advancedNetworking.observability.enabled": false},

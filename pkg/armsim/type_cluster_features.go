@@ -79,8 +79,16 @@ func fillFeatures(c *Change) {
 	if cluster.Bool(apiServerAccess + "enableVnetIntegration") {
 		c.Default(apiServerAccess+"subnetId", "")
 	}
-	if c.isPreview() && cluster.is("properties.serviceMeshProfile.mode", "Istio") {
-		c.Default("properties.serviceMeshProfile.istio.components.proxyRedirectionMechanism", "InitContainers")
+	if cluster.is("properties.serviceMeshProfile.mode", "Istio") {
+		const components = "properties.serviceMeshProfile.istio.components"
+		cluster.Default(components, Object{})
+		if c.isPreview() {
+			c.Default(components+".proxyRedirectionMechanism", "InitContainers")
+		}
+	}
+	if gmsa := cluster.Object("properties.windowsProfile.gmsaProfile"); gmsa.Bool("enabled") {
+		gmsa.Default("dnsServer", "")
+		gmsa.Default("rootDomainName", "")
 	}
 	fillAdvancedNetworking(c)
 }

@@ -95,9 +95,6 @@ func fillPool(c *Change) {
 	if c.isPreview() && c.since("2025-09-02") {
 		c.Default("properties.upgradeStrategy", "Rolling")
 	}
-	if c.APIVersion > azurermAPIVersion {
-		pool.Default("nodeLabels", Object{})
-	}
 }
 
 // fillNodeImage names the image by its operating system and processor. The date in it is fixed.
