@@ -26,9 +26,11 @@ type call struct {
 	// origin is set for a call of the retired module.
 	origin  *retiredSource
 	release release
+	// folder is the part of this module that the call names: "" for its root.
+	folder string
 	// poolOverlay holds the attributes to lay over every pool, in pools that cannot be edited.
 	poolOverlay []string
-	// clusters are the call's instances in the state.
+	// clusters are the call's instances in the states of all environments.
 	clusters []*cluster
 }
 
@@ -153,15 +155,29 @@ func (c *call) perCluster(usual string, valueOf func(*cluster) string) (string, 
 	return fmt.Sprintf("lookup({ %s }, %s, %s)", strings.Join(items, ", "), selector, tfsource.Argument(usual)), true
 }
 
-// pin sets an input to what the state shows, or leaves a to-do with each cluster's value.
-func (m *Migration) pin(c *call, name, usual, reason string, valueOf func(*cluster) string) {
+// valueFor is perCluster, or else perEnvironment.
+func (m *Migration) valueFor(c *call, name, usual string, valueOf func(*cluster) string) (string, bool) {
 	if expr, ok := c.perCluster(usual, valueOf); ok {
-		c.set(name, expr, reason)
+		return expr, true
+	}
+	return m.perEnvironment(c, name, usual, valueOf)
+}
+
+// pin gives an input what the state shows, wherever the code leaves it null. If it cannot, it
+// leaves a to-do with each cluster's value.
+func (m *Migration) pin(c *call, name, usual, reason string, valueOf func(*cluster) string) {
+	given := c.expr(name)
+	if isNull := c.module.isNull(given); isNull != "false" {
+		if expr, ok := m.valueFor(c, name, usual, valueOf); ok {
+			c.set(name, choose(isNull, expr, given), reason)
+			return
+		}
+	} else if c.everyCluster(func(k *cluster) bool { return valueOf(k) == given }) {
 		return
 	}
 	values := make([]string, len(c.clusters))
 	for i, k := range c.clusters {
-		values[i] = valueOf(k) + " for " + k.address
+		values[i] = valueOf(k) + " for " + k.String()
 	}
-	m.todo(c.atAttr(name), "The clusters of this call need different values of %s. Pass it in from the callers: %s.", name, strings.Join(values, ", "))
+	m.todo(c.atAttr(name), "The clusters of this call need different values of %s. Pass it in from the callers or from variable files: %s.", name, strings.Join(values, ", "))
 }

@@ -24,11 +24,14 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")
 
 // testCase is an archive in testdata: a stack's files, an optional "state" with one resource a line
-// (its address, then its attributes), and in "want" what the command prints.
+// (its address, then its attributes), and in "want" what the command prints. A section named as
+// "env NAME,VAR-FILE..." holds an environment's state, and an empty one "azurerm 5" is that flag.
 type testCase struct {
-	files map[string]string
-	state *tfstate.State
-	want  string
+	files        map[string]string
+	state        *tfstate.State
+	want         string
+	environments []Environment
+	azurerm      int
 }
 
 func loadCase(t testing.TB, path string) testCase {
@@ -42,7 +45,14 @@ func loadCase(t testing.TB, path string) testCase {
 			c.state = parseState(t, string(file.Data))
 		case "want":
 			c.want = string(file.Data)
+		case "azurerm 5":
+			c.azurerm = 5
 		default:
+			if paths, isEnvironment := strings.CutPrefix(file.Name, "env "); isEnvironment {
+				names := strings.Split(paths, ",")
+				c.environments = append(c.environments, Environment{Name: names[0], State: parseState(t, string(file.Data)), VarFiles: names[1:]})
+				continue
+			}
 			c.files[file.Name] = string(file.Data)
 		}
 	}
@@ -93,7 +103,15 @@ const testSource = "example.test/holdfast/aks/azurerm"
 
 func (c testCase) plan(t testing.TB, dir string) *Migration {
 	t.Helper()
-	m, err := Plan(Options{Dir: dir, Source: testSource, State: c.state})
+	options := Options{Dir: dir, Source: testSource, State: c.state, Azurerm: c.azurerm}
+	for _, env := range c.environments {
+		var paths []string
+		for _, name := range env.VarFiles {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+		options.Environments = append(options.Environments, Environment{Name: env.Name, State: env.State, VarFiles: paths})
+	}
+	m, err := Plan(options)
 	require.NoError(t, err)
 	return m
 }
@@ -193,7 +211,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		for name, spelling := range map[string]struct{ saved, written func(string) string }{
 			"CRLF": {crlf, crlf}, "byte order mark": {withMark, withMark}, "UTF-16": {utf16, crlf},
 		} {
-			respelled := testCase{files: map[string]string{}, state: c.state}
+			respelled := c
+			respelled.files = map[string]string{}
 			for file, content := range c.files {
 				respelled.files[file] = spelling.saved(content)
 			}

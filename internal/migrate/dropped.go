@@ -26,7 +26,7 @@ var droppedInputs = []struct {
 func (m *Migration) dropInputs(c *call) {
 	for _, input := range droppedInputs {
 		unusual := func(value cty.Value) bool { return !value.IsNull() && textOf(value) != input.usual }
-		if input.remark != "" && m.likely(c, input.name, unusual) {
+		if input.remark != "" && m.possibly(c, input.name, unusual) {
 			m.report(input.todo, c.atAttr(input.name), input.name+" is gone. "+input.remark)
 		}
 		c.remove(input.name)
@@ -37,11 +37,11 @@ func (m *Migration) dropInputs(c *call) {
 // reportPatchedInputs covers what the retired module set through azapi, other than versions.
 func (m *Migration) reportPatchedInputs(c *call) {
 	for _, name := range []string{"local_dns_config", "agents_pool_local_dns_config"} {
-		if m.likely(c, name, isSet) {
+		if m.possibly(c, name, isSet) {
 			m.todo(c.atAttr(name), "azurerm cannot set LocalDNS, so the module refuses %s. Run terraform plan, whose error gives the azapi_update_resource to put beside this call; then delete the input.", name)
 		}
 	}
-	if m.likely(c, "http_proxy_config", isSet) {
+	if m.possibly(c, "http_proxy_config", isSet) {
 		m.note(c.atAttr("http_proxy_config"), "no_proxy is no longer ignored. Add to it any entry that the plan would remove.")
 	}
 }
@@ -50,7 +50,7 @@ func (m *Migration) dropTaints(c *call) {
 	const critical = "CriticalAddonsOnly=true:NoSchedule"
 	attr := c.attr("agents_taints")
 	switch taints := tfsource.Constant(c.expr("agents_taints")); {
-	case !m.likely(c, "agents_taints", isSet):
+	case !m.possibly(c, "agents_taints", isSet):
 	case taints.RawEquals(cty.TupleVal([]cty.Value{cty.StringVal(critical)})):
 		c.set("only_critical_addons_enabled", "true", "This is the taint "+critical+".")
 	default:
@@ -86,12 +86,13 @@ func (m *Migration) reportUnknownInputs(c *call) {
 
 // reportRefusedValues covers values that azurerm 4 no longer takes.
 func (m *Migration) reportRefusedValues(c *call) {
-	if m.likely(c, "agents_type", func(value cty.Value) bool { return textOf(value) == "AvailabilitySet" }) {
+	if m.likely(c, "agents_type", func(value cty.Value) bool { return textOf(value) == "AvailabilitySet" }) ||
+		c.anyCluster(func(k *cluster) bool { return k.Text(defaultPool+"type") == "AvailabilitySet" }) {
 		m.todo(c.atAttr("agents_type"), "azurerm 4 cannot manage a cluster on availability sets, and changing agents_type replaces it. Move the cluster off them in Azure first, or build a new one.")
 	}
 	const advice = "azurerm 4 calls this os_sku AzureLinux. Change it, and rehearse: a pool that Azure still lists under the old name is rebuilt."
 	isMariner := func(value cty.Value) bool { return strings.HasSuffix(textOf(value), "Mariner") }
-	if m.likely(c, "os_sku", isMariner) {
+	if m.likely(c, "os_sku", isMariner) || c.has("os_sku") && c.anyCluster(func(k *cluster) bool { return strings.HasSuffix(k.Text(defaultPool+"os_sku"), "Mariner") }) {
 		m.todo(c.atAttr("os_sku"), advice)
 	}
 	if m.likelyInPools(c, func(pool cty.Value) bool { return isMariner(field(pool, "os_sku")) }) {

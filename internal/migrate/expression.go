@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -14,8 +15,42 @@ type reshape func(mod *module, expr string) string
 
 func unchanged(_ *module, expr string) string { return expr }
 
+// asIDObject takes the id of what the stack creates for granted, unless the code shows a null. A
+// test for null would leave a new environment's plan without the keys of the role assignments.
 func asIDObject(mod *module, expr string) string {
-	return mod.unlessNull(expr, func(id string) string { return "{ id = " + id + " }" })
+	return mod.unlessNullBy(func(id string) string { return mod.idIsNull(id, 0) }, expr, idObject)
+}
+
+// asIDObjectOrNull serves where the state shows that the id can be null.
+func asIDObjectOrNull(mod *module, expr string) string {
+	if mod.trace(expr).null {
+		return asIDObject(mod, expr)
+	}
+	return mod.unlessNull(expr, idObject)
+}
+
+func idObject(id string) string { return "{ id = " + id + " }" }
+
+// optionalInstance captures the resource in the usual ways to read one that has a count of 0 or 1.
+var optionalInstance = regexp.MustCompile(`^(?:one\((azurerm_\w+\.[\w-]+)(?:\[\*\]|\.\*)\.id\)|try\((azurerm_\w+\.[\w-]+)(?:\[0\]|\.0)\.id, *null\))$`)
+
+// idIsNull is isNull with a condition that avoids the id itself where that is not known in a plan.
+func (mod *module) idIsNull(expr string, hops int) string {
+	switch from := mod.trace(expr); {
+	case !from.created || hops > maxHops:
+		return mod.isNull(expr)
+	case !from.null:
+		return "false"
+	}
+	plain := mod.plain(expr)
+	if match := optionalInstance.FindStringSubmatch(plain); match != nil {
+		return "length(" + match[1] + match[2] + ") == 0"
+	}
+	if conditional, ok := tfsource.Syntax(plain).(*hclsyntax.ConditionalExpr); ok {
+		branch := func(part hclsyntax.Expression) string { return mod.idIsNull(tfsource.Slice(plain, part), hops+1) }
+		return choose(tfsource.Slice(plain, conditional.Condition), branch(conditional.TrueResult), branch(conditional.FalseResult))
+	}
+	return mod.isNull(expr)
 }
 
 func asList(mod *module, expr string) string {
@@ -25,13 +60,17 @@ func asList(mod *module, expr string) string {
 // unlessNull wraps a value and lets null stay null. It tests for null only where it must, since
 // the test would make the whole result unknown for as long as the value is.
 func (mod *module) unlessNull(expr string, wrap func(string) string) string {
+	return mod.unlessNullBy(mod.isNull, expr, wrap)
+}
+
+func (mod *module) unlessNullBy(isNull func(string) string, expr string, wrap func(string) string) string {
 	if conditional, ok := tfsource.Syntax(expr).(*hclsyntax.ConditionalExpr); ok {
 		return tfsource.Splice(expr, []tfsource.Edit{
-			tfsource.Replace(conditional.TrueResult.Range(), tfsource.Operand(mod.unlessNull(tfsource.Slice(expr, conditional.TrueResult), wrap))),
-			tfsource.Replace(conditional.FalseResult.Range(), tfsource.Operand(mod.unlessNull(tfsource.Slice(expr, conditional.FalseResult), wrap))),
+			tfsource.Replace(conditional.TrueResult.Range(), tfsource.Operand(mod.unlessNullBy(isNull, tfsource.Slice(expr, conditional.TrueResult), wrap))),
+			tfsource.Replace(conditional.FalseResult.Range(), tfsource.Operand(mod.unlessNullBy(isNull, tfsource.Slice(expr, conditional.FalseResult), wrap))),
 		})
 	}
-	return choose(mod.isNull(expr), "null", wrap(tfsource.Argument(expr)))
+	return choose(isNull(expr), "null", wrap(tfsource.Argument(expr)))
 }
 
 // isNull returns the condition that an expression is null: true or false where the code tells.
@@ -46,10 +85,11 @@ func (mod *module) isNull(expr string) string {
 }
 
 func (mod *module) neverNull(syntax hclsyntax.Expression, depth int) bool {
-	const maxLocals = 20
 	switch syntax := syntax.(type) {
 	case *hclsyntax.TemplateExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr:
 		return true
+	case *hclsyntax.LiteralValueExpr:
+		return syntax.Val.IsKnown() && !syntax.Val.IsNull()
 	case *hclsyntax.TemplateWrapExpr:
 		return mod.neverNull(syntax.Wrapped, depth)
 	case *hclsyntax.RelativeTraversalExpr:
@@ -65,7 +105,7 @@ func (mod *module) neverNull(syntax hclsyntax.Expression, depth int) bool {
 			return isAzureObject(syntax.Traversal)
 		}
 		name := stepName(syntax.Traversal[1])
-		if local := mod.locals[name]; root == "local" && local != nil && depth < maxLocals {
+		if local := mod.locals[name]; root == "local" && local != nil && depth < maxHops {
 			return mod.neverNull(tfsource.Syntax(local.Expr()), depth+1)
 		}
 		return root == "var" && mod.variables[name].expr("nullable") == "false"
@@ -93,6 +133,8 @@ func choose(condition, then, otherwise string) string {
 		return then
 	case literal == "false" || condition == "null":
 		return otherwise
+	case then == "true" && otherwise == "false":
+		return condition
 	case then == "false" && otherwise == "true":
 		return "!" + tfsource.Operand(condition)
 	}

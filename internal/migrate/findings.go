@@ -38,6 +38,11 @@ func (m *Migration) todo(at *tfsource.Node, format string, args ...any) {
 	m.report(true, at, fmt.Sprintf(format, args...))
 }
 
+// recurringTodo is for work that every run finds anew until it is done, so it needs no mark.
+func (m *Migration) recurringTodo(at *tfsource.Node, format string, args ...any) {
+	m.add(finding{Finding: Finding{at.File.Name, at.Line, fmt.Sprintf(format, args...)}, todo: true, file: at.File})
+}
+
 // note records what the user should know, but need not act on.
 func (m *Migration) note(at *tfsource.Node, format string, args ...any) {
 	m.report(false, at, fmt.Sprintf(format, args...))
@@ -59,6 +64,17 @@ func (m *Migration) reportOpenTodos() {
 			m.add(finding{Finding: Finding{file.Name, file.LineAt(match[0]), file.Content[match[2]:match[3]]}, todo: true, file: file})
 		}
 	}
+}
+
+// closeTodo takes an earlier run's mark off a line, once migrate itself has done what it asks.
+func (m *Migration) closeTodo(at *tfsource.Node, start string) {
+	m.findings = slices.DeleteFunc(m.findings, func(f finding) bool {
+		done := f.at == nil && f.file == at.File && f.Line == at.Line-1 && strings.HasPrefix(f.Message, start)
+		if done {
+			at.File.RemoveCommentLine(f.Line)
+		}
+		return done
+	})
 }
 
 // markTodos writes each new to-do above its line or, for JSON, into the generated file.
@@ -97,11 +113,18 @@ func (m *Migration) noteFileKind(file *tfsource.File) {
 
 func (m *Migration) noteNextSteps() {
 	for _, c := range m.stack.retired {
-		if m.state != nil && len(c.clusters) == 0 {
+		if m.hasState() && len(c.clusters) == 0 {
 			m.note(c.at(), "The state has no cluster for this call, so it was translated from the code alone.")
 		}
 	}
-	if m.state == nil {
+	if len(m.hints) > 0 && len(m.stack.retired) > 0 {
+		names := make([]string, len(m.hints))
+		for i, hint := range m.hints {
+			names[i] = hint.Name
+		}
+		m.add(finding{Finding: Finding{Message: fmt.Sprintf("No environment names %s. Give each deployment of this code as --env STATE,VAR-FILE, so that the edits suit them all.", strings.Join(names, ", "))}})
+	}
+	if !m.hasState() && len(m.stack.retired) > 0 {
 		m.add(finding{Finding: Finding{Message: "No state was read, so nothing was compared with what is deployed, such as a Kubernetes version that has moved on. Pass --state before you use --write."}})
 	}
 	if m.needsAzapi() {

@@ -1,6 +1,8 @@
 package migrate
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -42,6 +44,9 @@ func (m *Migration) renameInputs(c *call) {
 		if c.attr(rule.to) != nil {
 			continue
 		}
+		if strings.HasSuffix(rule.from, "subnet_id") && c.anyCluster(func(k *cluster) bool { return k.Get(defaultPool+rule.from) != nil && !k.holds(defaultPool+rule.from) }) {
+			rule.reshape = asIDObjectOrNull
+		}
 		for _, attr := range c.all(rule.from) {
 			attr.Rename(rule.to)
 			attr.SetExpr(rule.reshape(c.module, attr.Expr()))
@@ -64,8 +69,13 @@ func (m *Migration) reshapeInputs(c *call) {
 		attr.SetExpr(reshapeAppRouting(c, attr.Expr()))
 	}
 	m.addMeshRevisions(c)
-	if c.release.mayBe(4, 4) && c.has("identity_ids") && c.exprOr("identity_type", `"SystemAssigned"`) == `"SystemAssigned"` {
-		c.commentOut("identity_ids", "This has no effect with a system-assigned identity, and azurerm 4 refuses it.")
+	const noEffect = "This has no effect with a system-assigned identity, and azurerm 4 refuses it."
+	switch kind := c.exprOr("identity_type", `"SystemAssigned"`); {
+	case !c.release.mayBe(4, 4) || !c.has("identity_ids"):
+	case kind == `"SystemAssigned"`:
+		c.commentOut("identity_ids", noEffect)
+	case c.release.within(4, 4) && !tfsource.Constant(kind).IsKnown():
+		c.set("identity_ids", choose(tfsource.Operand(kind)+` == "SystemAssigned"`, "null", c.expr("identity_ids")), noEffect)
 	}
 }
 
@@ -108,13 +118,13 @@ func (m *Migration) addMeshRevisions(c *call) {
 	const path = "service_mesh_profile.0.revisions"
 	attr := c.attr("service_mesh_profile")
 	if !c.has("service_mesh_profile") || c.release.within(11, 11) || c.origin.v4 ||
-		!m.likely(c, attr.Name, func(mesh cty.Value) bool {
+		!m.possibly(c, attr.Name, func(mesh cty.Value) bool {
 			return isSet(mesh) && (!mesh.IsKnown() || field(mesh, "revisions").IsNull())
 		}) {
 		return
 	}
 	if c.anyCluster(holding(path)) {
-		if revisions, ok := c.perCluster("[]", func(k *cluster) string { return tfsource.QuoteList(k.list(path)) }); ok {
+		if revisions, ok := m.valueFor(c, "mesh_revisions", "[]", func(k *cluster) string { return tfsource.QuoteList(k.list(path)) }); ok {
 			attr.SetExpr(c.module.unlessNull(attr.Expr(), func(mesh string) string { return "merge({ revisions = " + revisions + " }, " + mesh + ")" }))
 			attr.Comment("The revisions are those that were deployed.")
 			return

@@ -22,16 +22,25 @@ type Options struct {
 	// State is the stack's state. If it is nil, Dir's own terraform.tfstate serves, unless the
 	// stack has a backend or workspaces.
 	State *tfstate.State
+	// VarFiles go with State, as in an Environment.
+	VarFiles []string
+	// Environments take the place of State and VarFiles, for code that is deployed several times.
+	Environments []Environment
+	// Azurerm is the provider's major version, 4 or 5. If it is 0, the source or the stack tells.
+	Azurerm int
 }
 
 // Migration is the set of edits for one stack.
 type Migration struct {
-	stack    *stack
-	target   target
-	state    *tfstate.State
-	findings []finding
-	reported map[Finding]bool
-	changes  []change
+	stack  *stack
+	target target
+	// hints stand for the variable files that no environment names. They show what else a variable may be.
+	environments, hints []*environment
+	// obstacles say where the code, as it was read, fails on the new provider.
+	obstacles []string
+	findings  []finding
+	reported  map[Finding]bool
+	changes   []change
 	// takenOver lists the resources that this run adds to the root module.
 	takenOver []string
 	written   bool
@@ -59,8 +68,10 @@ var callRules = []func(*Migration, *call){
 	(*Migration).followVersions,
 	(*Migration).applyPoolOverlay,
 	(*Migration).keepMonitoring,
+	(*Migration).noteLapsedDefaults,
 	(*Migration).reportUnknownInputs,
 	(*Migration).moveSubnetRoles,
+	(*Migration).reportUnknownSubnets,
 	(*Migration).swapSource,
 }
 
@@ -70,48 +81,52 @@ func Plan(options Options) (*Migration, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Migration{state: options.State, reported: map[Finding]bool{}}
-	if m.target, err = newTarget(options.Source, root); err != nil {
+	m := &Migration{reported: map[Finding]bool{}}
+	if m.target, err = newTarget(options.Source, root, options.Azurerm); err != nil {
 		return nil, err
 	}
 	if m.stack, err = loadStack(root, m.target); err != nil {
 		return nil, err
 	}
+	if err := m.keepMajor(options.Azurerm); err != nil {
+		return nil, err
+	}
+	if err := m.loadEnvironments(options); err != nil {
+		return nil, err
+	}
 	if err := m.findClusters(); err != nil {
 		return nil, err
 	}
+	for _, c := range m.stack.retired {
+		c.release = m.detectRelease(c)
+	}
 
 	m.reportOpenTodos()
-	if err := m.reportCallsOutOfReach(); err != nil {
-		return nil, err
-	}
+	m.reportCallsOutOfReach()
 	if len(m.stack.root.files) == 0 && len(m.findings) == 0 {
 		return nil, fmt.Errorf("%s holds no Terraform files; name the folder in which you run terraform plan", options.Dir)
 	}
-	// A state given later, or another workspace's, still gets its moved blocks.
+	// A state given later, or another workspace's, still gets its versions and its moved blocks.
+	m.raiseInVarFiles()
 	for _, c := range m.stack.migrated {
 		m.moveDeployedSubnetRoles(c)
 	}
-	if len(m.stack.retired) > 0 {
+	if m.changesCalls() {
 		m.rewrite()
 	}
 	return m, m.render()
 }
 
 func (m *Migration) rewrite() {
-	for _, c := range m.stack.retired {
-		c.release = m.detectRelease(c)
-	}
 	m.migrateOutputs()
 	for _, c := range m.stack.retired {
 		for _, rule := range callRules {
 			rule(m, c)
 		}
 	}
+	m.lift()
 	for _, mod := range m.stack.modules {
-		m.migrateRequirements(mod)
-		m.migrateProviders(mod)
-		m.migrateResources(mod)
+		m.upgradeModule(mod)
 	}
 	m.noteNextSteps()
 }

@@ -251,9 +251,9 @@ func TestTheModuleIsWhatTheRewritesAssume(t *testing.T) {
 	}
 
 	requirements := s.root.requirements()
-	assert.Len(t, requirements, len(providerNeeds))
+	assert.Len(t, requirements, len(providerNeeds)+1)
 	for _, required := range requirements {
-		need := providerNeeds[required.provider]
+		need := cmp.Or(providerNeeds[required.provider], azurermNeeds[4])
 		assert.True(t, allowsSome(required.constraint, need.lowest, need.lowest+".1"), required.provider)
 		assert.False(t, allowsSome(required.constraint, "0.0", need.lowest), required.provider)
 		assert.False(t, allowsSome(required.constraint, need.limit, "99.0"), required.provider)

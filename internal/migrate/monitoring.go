@@ -48,7 +48,7 @@ func (m *Migration) keepSolution(c *call) {
 	if !c.has("log_analytics_workspace") {
 		return
 	}
-	if len(c.clusters) == 0 && !c.has(name) && c.release.mayBe(5, 6) && m.likely(c, "log_analytics_workspace", isSet) {
+	if len(c.clusters) == 0 && !c.has(name) && c.release.mayBe(5, 6) && m.possibly(c, "log_analytics_workspace", isSet) {
 		m.todo(c.atAttr("log_analytics_workspace"), "The ContainerInsights solution is replaced if it is in another resource group or region than this workspace. %s check that it is not.", askForState)
 	}
 	misplaced := func(k *cluster) bool {
@@ -63,6 +63,10 @@ func (m *Migration) keepSolution(c *call) {
 		return false
 	}
 	if !c.anyCluster(misplaced) {
+		return
+	}
+	if len(m.environments) > 1 {
+		m.todo(c.atAttr("log_analytics_workspace"), "The module would replace the ContainerInsights solution, to put it beside its workspace. Declare an azurerm_log_analytics_solution in the root module, move %s there with a moved block, and give its id to %s.", solutionAddress, name)
 		return
 	}
 	// The input only has to be set, so one value serves all the clusters.

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,25 +11,49 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
-// moves reports whether the module has a moved block for that address already.
-func (mod *module) moves(from string) bool {
-	return slices.ContainsFunc(tfsource.OfType(mod.blocks(), "moved"), func(block *tfsource.Node) bool {
-		return merged{block}.expr("from") == from || merged{block}.text("from") == from
-	})
+// destination returns where the root module's moved blocks take an address in the end, or "".
+func (s *stack) destination(from string) string {
+	if s.moved == nil {
+		s.moved, s.movedFrom = map[string]string{}, map[string]string{}
+		for _, block := range tfsource.OfType(s.root.blocks(), "moved") {
+			moved := merged{block}
+			from, to := cmp.Or(moved.text("from"), moved.expr("from")), cmp.Or(moved.text("to"), moved.expr("to"))
+			s.moved[from], s.movedFrom[to] = to, from
+		}
+	}
+	return endOfChain(s.moved, s.moved[from])
 }
 
-// move goes in the root module, the only one that can name every instance.
-func (m *Migration) move(resource tfstate.Resource, to string) {
-	if !m.stack.root.moves(resource.Address) {
-		m.stack.generate(m.stack.root, fmt.Sprintf("moved {\nfrom = %s\nto = %s\n}\n", resource.Address, to))
+func endOfChain(next map[string]string, address string) string {
+	// The count ends a circle, which Terraform will refuse.
+	for hops := 0; next[address] != "" && hops < len(next); hops++ {
+		address = next[address]
 	}
+	return address
+}
+
+// move goes in the root module, the only one that can name every instance. It reports false if the
+// resource is being moved elsewhere.
+func (m *Migration) move(resource tfstate.Resource, to string) bool {
+	s, from := m.stack, resource.Address
+	if destination := s.destination(from); destination != "" {
+		return destination == to
+	}
+	// Terraform refuses two moves to one address, even if no state has both. It follows a chain.
+	reason := ""
+	if first := endOfChain(s.movedFrom, to); first != to {
+		to, reason = first, "# Only one block may move to an address, so this one joins another environment's move.\n"
+	}
+	s.moved[from], s.movedFrom[to] = to, from
+	s.generate(s.root, fmt.Sprintf("%smoved {\nfrom = %s\nto = %s\n}\n", reason, from, to))
+	return true
 }
 
 var notInLabel = regexp.MustCompile(`[^A-Za-z0-9]+`)
 
 // takeOver makes a resource of the retired module a resource of the root module, as it is.
 func (m *Migration) takeOver(k *cluster, resource tfstate.Resource, reason, body string) {
-	if m.stack.root.moves(resource.Address) {
+	if m.stack.destination(resource.Address) != "" {
 		return
 	}
 	name := strings.ReplaceAll(k.address, "module.", "")
@@ -43,8 +68,20 @@ func (m *Migration) takeOver(k *cluster, resource tfstate.Resource, reason, body
 	if provider != "azurerm" {
 		body = "provider = " + provider + "\n\n" + body
 	}
+	to := resource.Type + "." + label
+	if len(m.environments) > 1 {
+		variable := m.declareIn([]*module{m.stack.root}, "has_"+label, "bool", "false", "Whether this environment is the one that has "+to+".")
+		for _, env := range m.environments {
+			if env.own != nil && env.State != nil && slices.ContainsFunc(env.State.Resources, func(other tfstate.Resource) bool {
+				return other.Text("id") == resource.Text("id") && other.Address == resource.Address
+			}) {
+				env.setOwn(variable, "true", "This is what is deployed.")
+			}
+		}
+		to, body = to+"[0]", "count = var."+variable+" ? 1 : 0\n\n"+body
+	}
 	m.stack.generate(m.stack.root, fmt.Sprintf("# %s\nresource %q %q {\n%s}\n", reason, resource.Type, label, body))
-	m.move(resource, resource.Type+"."+label)
+	m.move(resource, to)
 }
 
 func (m *Migration) freeLabel(resourceType, wanted string) string {

@@ -24,7 +24,7 @@ func (m *Migration) migrateNetwork(c *call) {
 	if v4 || c.release.within(9, 9) {
 		m.silencePublicIPTags(c)
 		for _, name := range []string{"load_balancer_profile_outbound_ip_address_ids", "load_balancer_profile_outbound_ip_prefix_ids"} {
-			if m.likely(c, name, isSet) {
+			if m.possibly(c, name, isSet) {
 				m.note(c.atAttr(name), "The old release ignored changes to %s. If the list in Azure differs, the plan now sets it back in place.", name)
 			}
 		}
@@ -52,7 +52,9 @@ func (m *Migration) silenceList(c *call, name, path string, usual ...string) {
 	if len(c.clusters) == 0 && sameList(tfsource.Constant(c.expr(name)), usual) {
 		return
 	}
-	m.silence(c, name, "replace the cluster", func(k *cluster) bool { return sameList(k.scope.input(name), k.list(networkProfile+path)) })
+	m.silence(c, name, "replace the cluster", func(k *cluster) bool {
+		return sameList(k.scope.withoutGuesses().input(name), k.list(networkProfile+path))
+	})
 }
 
 func sameList(value cty.Value, texts []string) bool {
@@ -66,7 +68,7 @@ func (m *Migration) silencePublicIPTags(c *call) {
 	const name, tags = "node_network_profile", "node_public_ip_tags"
 	attr := c.attr(name)
 	// An autoscaled default pool gets no network profile, now as then.
-	if !m.likely(c, name, func(profile cty.Value) bool { return isSet(field(profile, tags)) }) ||
+	if !m.possibly(c, name, func(profile cty.Value) bool { return isSet(field(profile, tags)) }) ||
 		c.everyCluster(holding(defaultPool+name+".0."+tags)) || c.expr("auto_scaling_enabled") == "true" {
 		return
 	}
@@ -113,7 +115,7 @@ func (m *Migration) keepAPIServerSubnet(c *call) {
 
 func (m *Migration) pinDualStack(c *call, singular string) {
 	name, path := "net_profile_"+singular+"s", networkProfile+singular+"s"
-	if !c.has("net_profile_"+singular) || c.has(name) || !c.anyCluster(func(k *cluster) bool { return len(k.list(path)) > 1 }) {
+	if !c.has("net_profile_"+singular) || !c.anyCluster(func(k *cluster) bool { return len(k.list(path)) > 1 && k.leavesNull(name) }) {
 		return
 	}
 	m.pin(c, name, "null", "The cluster is dual-stack, and one range alone would replace it.", func(k *cluster) string {

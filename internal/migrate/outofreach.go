@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,7 +18,7 @@ var (
 )
 
 // reportCallsOutOfReach lists what may call the retired module, but cannot be rewritten from here.
-func (m *Migration) reportCallsOutOfReach() error {
+func (m *Migration) reportCallsOutOfReach() {
 	for _, mod := range m.stack.modules {
 		for _, c := range mod.calls {
 			if c.origin == nil && !slices.Contains(m.stack.migrated, c) && lookalike.MatchString(c.text("source")) {
@@ -27,18 +26,14 @@ func (m *Migration) reportCallsOutOfReach() error {
 			}
 		}
 	}
-	m.reportRemoteModules()
-	return filepath.WalkDir(m.stack.root.dir, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			// A folder that cannot be read is no part of the stack, which has loaded.
-			return fs.SkipDir
-		case entry.IsDir() && path != m.stack.root.dir && (strings.HasPrefix(entry.Name(), ".") || isThisModule(path)):
-			return fs.SkipDir
-		case entry.Type().IsRegular() && m.stack.files[path] == nil && (tfsource.IsConfig(entry.Name()) || filepath.Ext(path) == ".hcl"):
+	m.inspectRemoteModules()
+	m.stack.walk(func(path string) {
+		if tfsource.IsConfig(filepath.Base(path)) || filepath.Ext(path) == ".hcl" {
 			m.reportOtherFile(path)
 		}
-		return nil
+		if testFileName.MatchString(path) {
+			m.inspectTest(path)
+		}
 	})
 }
 
@@ -60,39 +55,4 @@ func (m *Migration) reportOtherFile(path string) {
 		}
 		m.add(finding{Finding: Finding{name, 1 + strings.Count(string(text[:match[2]]), "\n"), message}, todo: true})
 	}
-}
-
-// reportRemoteModules looks into what terraform init has downloaded for the stack's other calls.
-func (m *Migration) reportRemoteModules() {
-	installed := m.stack.installedModules()
-	for _, mod := range m.stack.modules {
-		for _, c := range mod.calls {
-			if c.child != nil || c.origin != nil || slices.Contains(m.stack.migrated, c) {
-				continue
-			}
-			key := installedKey(c.paths[0])
-			for _, entry := range installed {
-				switch inside := strings.HasPrefix(entry.Key, key+"."); {
-				case inside && parseRetiredSource(entry.Source) != nil:
-					m.add(finding{Finding: Finding{c.at().File.Name, c.at().Line, "This module calls the retired one, and is not local. Run migrate in its own repository, then use that version here."}, todo: true, file: c.at().File})
-				case (inside || entry.Key == key) && len(m.stack.retired) > 0 && m.stack.excludesAzurerm4(entry.Dir):
-					m.todo(c.at(), "The installed version of this module does not allow azurerm %s or later. Use a version that does.", providerNeeds["azurerm"].lowest)
-				}
-			}
-		}
-	}
-}
-
-func (s *stack) excludesAzurerm4(dir string) bool {
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(s.root.dir, localPath(dir))
-	}
-	// A stack of its own keeps these files from being edited.
-	downloaded := &module{dir: dir}
-	if err := (&stack{root: downloaded, files: map[string]*tfsource.File{}}).loadFiles(downloaded); err != nil {
-		return false
-	}
-	return slices.ContainsFunc(downloaded.requirements(), func(required requirement) bool {
-		return required.provider == "azurerm" && !providerNeeds["azurerm"].metBy(required.constraint)
-	})
 }

@@ -2,8 +2,10 @@ package migrate
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
@@ -17,7 +19,7 @@ func (m *Migration) pinDefaults(c *call) {
 	if !c.has("role_based_access_control_enabled") && c.anyCluster(hasRBAC) {
 		m.pin(c, "role_based_access_control_enabled", "false", "The cluster has Kubernetes RBAC, which cannot change.", func(k *cluster) string { return fmt.Sprint(hasRBAC(k)) })
 	}
-	if !c.has("ebpf_data_plane") && c.anyCluster(runsCilium) {
+	if c.anyCluster(func(k *cluster) bool { return runsCilium(k) && k.leavesNull("ebpf_data_plane") }) {
 		m.pin(c, "ebpf_data_plane", "null", "The cluster runs Cilium, and there is no way back.", func(k *cluster) string {
 			return choose(fmt.Sprint(runsCilium(k)), `"cilium"`, "null")
 		})
@@ -30,9 +32,11 @@ func (m *Migration) pinDefaults(c *call) {
 func (m *Migration) pinNodeOSChannel(c *call) {
 	const name = "node_os_channel_upgrade"
 	switch {
-	case c.has(name) || c.everyCluster(holding("node_os_upgrade_channel")):
-	case c.anyCluster(func(k *cluster) bool { return k.holds(name) && k.Text(name) != "NodeImage" }):
-		m.pin(c, name, "null", "azurerm 4 would switch the channel to NodeImage, which reimages the nodes.", quoted(name))
+	case !m.likely(c, name, cty.Value.IsNull) || c.everyCluster(holding("node_os_upgrade_channel")):
+	case c.anyCluster(func(k *cluster) bool { return k.holds(name) && k.Text(name) != "NodeImage" && k.leavesNull(name) }):
+		m.pin(c, name, "null", "azurerm 4 would switch the channel to NodeImage, which reimages the nodes.", func(k *cluster) string {
+			return strings.Replace(quoted(name)(k), `"NodeImage"`, "null", 1)
+		})
 	case !c.anyCluster(holding(name)) && c.leavesOldAzurerm():
 		m.note(c.at(), `azurerm 4 puts the nodes on the NodeImage channel, which reimages them as images come out. If the plan shows that change and you do not want it, set %s = "Unmanaged".`, name)
 	}
@@ -41,7 +45,7 @@ func (m *Migration) pinNodeOSChannel(c *call) {
 // pinSurge keeps a surge that was set in Azure. Where there is none, the module sends Azure's default.
 func (m *Migration) pinSurge(c *call) {
 	const name, path = "agents_pool_max_surge", defaultPool + "upgrade_settings.0.max_surge"
-	if !c.has(name) && c.release.mayBe(4, 8) && c.anyCluster(func(k *cluster) bool { return k.holds(path) && k.Text(path) != "10%" }) {
+	if c.release.mayBe(4, 8) && c.anyCluster(func(k *cluster) bool { return k.leavesNull(name) && k.holds(path) && k.Text(path) != "10%" }) {
 		m.pin(c, name, "null", "Without this the surge would become 10%.", quoted(path))
 	}
 }
@@ -61,14 +65,12 @@ func (m *Migration) pinAdminUsername(c *call) {
 	}
 }
 
-var resourceGroupName = regexp.MustCompile(`^((?:data\.)?azurerm_resource_group\.[\w-]+(?:\[[^\[\]]*\])?)\.name$`)
-
 // pinLocation replaces the fallback to the resource group's location, which ended with release 9.
 func (m *Migration) pinLocation(c *call) {
 	const name = "location"
 	for _, k := range c.clusters {
 		if given := textOf(tfsource.Constant(c.expr(name))); given != "" && regionName(given) != regionName(k.Text(name)) {
-			m.todo(c.atAttr(name), "location is %q, but %s is in %q, and a cluster cannot move. Set it to that.", given, k.address, k.Text(name))
+			m.todo(c.atAttr(name), "location is %q, but %s is in %q, and a cluster cannot move. Set it to that.", given, k, k.Text(name))
 		}
 	}
 	if c.has(name) && (!c.release.mayBe(4, 9) || !m.mayBeNull(c, name)) {
@@ -88,10 +90,19 @@ func regionName(location string) string {
 // groupLocation prefers an expression that stays right when the code serves other clusters too.
 func (m *Migration) groupLocation(c *call) string {
 	group := c.expr("resource_group_name")
-	if match := resourceGroupName.FindStringSubmatch(group); match != nil {
+	plain := c.module.plain(group)
+	if match := objectName.FindStringSubmatch(plain); match != nil && strings.Contains(match[1], "azurerm_resource_group.") {
 		return match[1] + ".location"
 	}
-	if c.text("resource_group_name") != "" && c.everyCluster(holding("location")) {
+	for _, block := range c.module.blocks() {
+		// The stack creates the group, and names it twice.
+		if made := (merged{block}); kindOf(block) == "azurerm_resource_group" && c.has("resource_group_name") && !made.has("count") && !made.has("for_each") && c.module.plain(made.expr("name")) == plain {
+			return "azurerm_resource_group." + block.Labels[1] + ".location"
+		}
+	}
+	if c.text("resource_group_name") != "" && c.everyCluster(func(k *cluster) bool {
+		return k.holds("location") && k.Text("location") == c.clusters[0].Text("location")
+	}) {
 		return quoted("location")(c.clusters[0])
 	}
 
@@ -110,9 +121,34 @@ func (m *Migration) groupLocation(c *call) string {
 		fmt.Fprintf(&code, "provider = %s\n", provider)
 	}
 	fmt.Fprintf(&code, "name = %s\n", group)
-	if waits := c.attr("depends_on"); waits != nil && !waits.File.IsJSON() {
-		fmt.Fprintf(&code, "\ndepends_on = %s\n", waits.Expr())
+	if waits := c.lookUpWaits(group); len(waits) > 0 {
+		fmt.Fprintf(&code, "\ndepends_on = [%s]\n", strings.Join(waits, ", "))
 	}
 	m.stack.generate(c.module, code.String()+"}\n")
 	return lookup + ".location"
+}
+
+// lookUpWaits keeps the look-up from running before a new environment has its group. Terraform
+// waits unasked only for a resource that the look-up names itself.
+func (c *call) lookUpWaits(group string) []string {
+	var waits []string
+	for _, element := range c.attr("depends_on").Elements() {
+		text, quoted := element.Text()
+		if !quoted {
+			text = element.Expr()
+		}
+		waits = append(waits, text)
+	}
+	expr := group
+	if strings.Contains(group, "each.") {
+		expr = "[" + tfsource.Argument(group) + ", " + tfsource.Argument(c.expr("for_each")) + "]"
+	}
+	for _, root := range []string{"var", "local", "module"} {
+		for _, traversal := range references(expr, root) {
+			if name := root + "." + stepName(traversal[1]); c.module.trace(name).created && !slices.Contains(waits, name) {
+				waits = append(waits, name)
+			}
+		}
+	}
+	return waits
 }

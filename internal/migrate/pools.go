@@ -46,7 +46,7 @@ func (m *Migration) translatePools(c *call) {
 		value := rule.reshape(c.module, "pool."+rule.from)
 		c.layOverPools(rule.to, "try("+value+", pool."+rule.to+", null)", "Old attribute names are translated here. Rename them where they are defined, and that can go.")
 	}
-	if len(c.poolOverlay) == 0 && m.likely(c, poolsInput, func(pools cty.Value) bool { return !pools.IsKnown() }) {
+	if len(c.poolOverlay) == 0 && m.possibly(c, poolsInput, isUnknown) {
 		m.note(c.atAttr(poolsInput), "These pools are defined out of sight, and stay as they are. Old names in them, such as enable_auto_scaling and vnet_subnet_id, keep working.")
 	}
 }
@@ -83,10 +83,17 @@ func (m *Migration) likelyInPools(c *call, test func(pool cty.Value) bool) bool 
 
 func (m *Migration) silenceLinuxOSConfig(c *call) {
 	const name = "agents_pool_linux_os_configs"
-	if !c.release.mayBe(6, 6) || !m.likely(c, name, isSet) || !m.likely(c, "auto_scaling_enabled", isSet) {
+	if !c.release.mayBe(6, 6) || !m.possibly(c, name, isSet) || !m.possibly(c, "auto_scaling_enabled", isSet) {
 		return
 	}
-	if len(c.clusters) > 0 || c.release.within(6, 6) && c.expr("auto_scaling_enabled") == "true" {
+	if c.everyCluster(holding(defaultPool + "linux_os_config")) {
+		return
+	}
+	if scaled := c.expr("auto_scaling_enabled"); c.release.within(6, 6) && !tfsource.Constant(scaled).IsKnown() {
+		c.set(name, choose(tfsource.Operand(scaled)+" == true", "[]", c.expr(name)), "The old release did not use this on an autoscaled pool. Now it would rebuild the nodes.")
+		return
+	}
+	if len(c.clusters) > 0 || c.release.within(6, 6) {
 		m.silence(c, name, "rebuild every node of the default pool", holding(defaultPool+"linux_os_config"))
 		return
 	}
@@ -117,6 +124,11 @@ func (m *Migration) silenceGPUInstance(c *call) {
 	remains := m.likelyInPools(c, func(pool cty.Value) bool {
 		return isSet(field(pool, name)) && textOf(field(pool, "create_before_destroy")) == "false"
 	})
+	// A pool that is set out of sight shows in the state only as one without the setting.
+	remains = remains || certain && c.module.trace(c.expr(poolsInput)).variable && m.possibly(c, poolsInput, isUnknown) &&
+		c.anyCluster(func(k *cluster) bool {
+			return slices.ContainsFunc(k.resources[poolType+".node_pool_create_after_destroy"], hasGPU)
+		})
 	switch {
 	case !found && !remains:
 		return
@@ -129,6 +141,10 @@ func (m *Migration) silenceGPUInstance(c *call) {
 	m.note(c.atAttr(poolsInput), "gpu_instance is taken out of the create-after-destroy pools: the old release did not use it there, and now it would replace them.")
 }
 
+func hasGPU(pool tfstate.Resource) bool {
+	return strings.HasPrefix(strings.ToLower(pool.Text("vm_size")), "standard_n")
+}
+
 // checkDeployedPools finds what would stop a plan, or a later change of a pool.
 func (m *Migration) checkDeployedPools(c *call) {
 	const longestSuffixedName = 8
@@ -137,7 +153,7 @@ func (m *Migration) checkDeployedPools(c *call) {
 			wanted := field(k.scope.input(poolsInput), pool.Key())
 			after := strings.HasSuffix(pool.Name, "after_destroy")
 			if strategy := textOf(field(wanted, "create_before_destroy")); strategy == "false" && !after || strategy == "true" && after {
-				m.todo(c.atAttr(poolsInput), "Pool %q of %s was deployed with create_before_destroy = %t, and switching would destroy it. Set it back until the migration is applied.", pool.Key(), k.address, !after)
+				m.todo(c.atAttr(poolsInput), "Pool %q of %s was deployed with create_before_destroy = %t, and switching would destroy it. Set it back until the migration is applied.", pool.Key(), k, !after)
 			}
 			if name := textOf(field(wanted, "name")); !after && len(name) > longestSuffixedName && name == pool.Text("name") {
 				m.note(c.atAttr(poolsInput), "Pool %q keeps its name. That leaves no room for a suffix, so shorten it to 8 characters if the pool is ever replaced.", pool.Key())

@@ -12,12 +12,18 @@ import (
 // Report is the result of a migration. Paths start at the root module. Lines are those of the
 // files as they now are: before the edits, or after them once they are written.
 type Report struct {
-	Written bool       `json:"written"`
-	Calls   []Call     `json:"calls"`
-	Files   []FileDiff `json:"files"`
+	Written bool `json:"written"`
+	// Azurerm is the provider's major version after the migration.
+	Azurerm int    `json:"azurerm"`
+	Calls   []Call `json:"calls"`
+	// Environments has a row for each that was named.
+	Environments []EnvironmentRow `json:"environments"`
+	Files        []FileDiff       `json:"files"`
 	// Todo is the work that is left for the user.
 	Todo  []Finding `json:"todo"`
 	Notes []Finding `json:"notes"`
+
+	hasState bool
 }
 
 // Call is a call of the retired module.
@@ -46,10 +52,11 @@ type Finding struct {
 
 // Report describes the migration.
 func (m *Migration) Report() Report {
-	report := Report{Written: m.written, Calls: []Call{}, Files: []FileDiff{}, Todo: []Finding{}, Notes: []Finding{}}
+	report := Report{Written: m.written, Azurerm: m.target.azurerm, Environments: m.environmentRows(), hasState: m.hasState(), Calls: []Call{}, Files: []FileDiff{}, Todo: []Finding{}, Notes: []Finding{}}
+	sensitive := m.stack.sensitiveVariables()
 	lineMaps := map[*tfsource.File]func(int) int{}
 	for _, change := range m.changes {
-		report.Files = append(report.Files, FileDiff{change.file.Name, change.diff()})
+		report.Files = append(report.Files, FileDiff{change.file.Name, change.diff(sensitive)})
 		if m.written {
 			lineMaps[change.file] = change.file.LineMap()
 		}
@@ -85,15 +92,25 @@ func (r Report) WriteText(out io.Writer) error {
 		}
 	}
 	for _, c := range r.Calls {
-		fmt.Fprintf(&calls, "%s:%d: %s calls release %s of the retired module; %s in the state.\n", c.File, c.Line, c.Address, c.Release, count(c.Clusters, "cluster"))
+		fmt.Fprintf(&calls, "%s:%d: %s calls release %s of the retired module%s.\n", c.File, c.Line, c.Address, c.Release, r.deployed(c))
 	}
-	for _, section := range []string{diff.String(), calls.String(), list("Notes", r.Notes), list("To do", r.Todo), r.outcome(paths)} {
+	for _, section := range []string{diff.String(), calls.String(), table(r.Environments), list("Notes", r.Notes), list("To do", r.Todo), r.outcome(paths)} {
 		if section != "" {
 			sections = append(sections, section)
 		}
 	}
 	_, err := io.WriteString(out, strings.Join(sections, "\n"))
 	return err
+}
+
+func (r Report) deployed(c Call) string {
+	switch {
+	case !r.hasState && c.Clusters == 0:
+		return ""
+	case len(r.Environments) > 1:
+		return "; " + count(c.Clusters, "cluster") + " in the states"
+	}
+	return "; " + count(c.Clusters, "cluster") + " in the state"
 }
 
 func (r Report) outcome(paths []string) string {

@@ -1,121 +1,251 @@
 package migrate
 
 import (
-	_ "embed"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
-const upgradeGuides = "azurerm's 3.0 and 4.0 upgrade guides"
+// objectName captures the azurerm resource or data source whose name an expression is.
+var objectName = regexp.MustCompile(`^((?:data\.)?azurerm_\w+\.[\w-]+(?:\[[^\[\]]*\])?)\.name$`)
 
-//go:embed azurerm4.txt
-var azurermTable string
-
-// lostInAzurerm4 maps a resource type to its lost arguments, and each of those to its new name, if
-// that is all that changed. A type without arguments is lost as a whole.
-var lostInAzurerm4 = sync.OnceValue(func() map[string]map[string]string {
-	types := map[string]map[string]string{}
-	for _, words := range tableRows(azurermTable) {
-		types[words[0]] = map[string]string{}
-		for _, word := range words[1:] {
-			old, current, _ := strings.Cut(word, "=")
-			types[words[0]][old] = current
+// upgradeModule makes all of a module's code fit for the provider and engine that this module needs.
+func (m *Migration) upgradeModule(mod *module) {
+	m.migrateRequirements(mod)
+	m.migrateProviders(mod)
+	for _, to := range upgrades {
+		if to.major <= m.target.azurerm {
+			m.reportLostAttributes(mod, to)
+			m.migrateResources(mod, to)
 		}
-	}
-	return types
-})
-
-// networkRenames change in meaning as well as name. They stand beside nearly every cluster.
-var networkRenames = map[string][]rename{
-	"azurerm_subnet": {
-		{"address_prefix", "address_prefixes", asList},
-		{"enforce_private_link_service_network_policies", "private_link_service_network_policies_enabled", negated},
-		{"enforce_private_link_endpoint_network_policies", "private_endpoint_network_policies", asWord(`"Disabled"`, `"Enabled"`)},
-		{"private_endpoint_network_policies_enabled", "private_endpoint_network_policies", asWord(`"Enabled"`, `"Disabled"`)},
-	},
-	"azurerm_route_table": {{"disable_bgp_route_propagation", "bgp_route_propagation_enabled", negated}},
-}
-
-func asWord(yes, no string) reshape {
-	return func(mod *module, expr string) string {
-		if expr == "null" || mod.defaultsToNull(expr) {
-			return mod.unlessNull(expr, func(expr string) string { return choose(expr, yes, no) })
-		}
-		return choose(expr, yes, no)
 	}
 }
 
-func negated(mod *module, expr string) string { return asWord("false", "true")(mod, expr) }
+func kindOf(block *tfsource.Node) string {
+	if len(block.Labels) != 2 {
+		return ""
+	}
+	if block.Name == "data" {
+		return "data." + block.Labels[0]
+	}
+	return block.Labels[0]
+}
 
 // migrateResources covers the stack's other azurerm resources, which the provider upgrade also hits.
-func (m *Migration) migrateResources(mod *module) {
+func (m *Migration) migrateResources(mod *module, to upgrade) {
 	for _, block := range mod.blocks() {
-		if len(block.Labels) != 2 {
-			continue
-		}
-		kind := block.Labels[0]
-		if block.Name == "data" {
-			kind = "data." + kind
-		}
-		switch lost, affected := lostInAzurerm4()[kind]; {
-		case affected && len(lost) == 0:
-			m.todo(block, "azurerm 4 has no %s. Move it to its successor, named in %s, before you upgrade the provider.", kind, upgradeGuides)
-		case affected:
-			m.migrateArguments(mod, kind, "", block)
+		kind := kindOf(block)
+		switch changes := to.types()[kind]; {
+		case changes == nil:
+		case changes.words == 0:
+			m.obstacle(block, "uses %s, which azurerm %d does not have", kind, to.major)
+			m.todo(block, "azurerm %d has no %s. Move it to its successor, named in %s, before you upgrade the provider.", to.major, kind, to.guide)
+		default:
+			(&resourceUpgrade{m: m, upgrade: to, changes: changes, module: mod, resource: block, kind: kind}).migrate("", block)
 		}
 	}
 }
 
-func (m *Migration) migrateArguments(mod *module, kind, prefix string, block *tfsource.Node) {
-	lost := lostInAzurerm4()[kind]
+// resourceUpgrade takes one resource or data block through one upgrade.
+type resourceUpgrade struct {
+	upgrade
+	m        *Migration
+	changes  *typeChanges
+	module   *module
+	resource *tfsource.Node
+	kind     string
+}
+
+func (r *resourceUpgrade) migrate(prefix string, block *tfsource.Node) {
+	complete := true
 	for _, attr := range block.Attrs() {
-		current, isLost := lost[prefix+attr.Name]
-		if !isLost {
-			continue
-		}
-		rule := rename{attr.Name, current, unchanged}
-		if i := slices.IndexFunc(networkRenames[kind], func(rule rename) bool { return rule.from == prefix+attr.Name }); i >= 0 {
-			rule = networkRenames[kind][i]
-		}
-		switch {
-		case rule.to == "":
-			m.todo(attr, "In azurerm 4, %s has no %s. Rewrite it as %s say.", kind, prefix+attr.Name, upgradeGuides)
-		case block.Attr(rule.to) != nil || mod.readsAttribute(block, attr.Name):
-			m.todo(attr, "In azurerm 4, %s of %s gave way to %s. Change it here and wherever it is read.", prefix+attr.Name, kind, rule.to)
-		default:
-			attr.Rename(rule.to)
-			attr.SetExpr(rule.reshape(mod, attr.Expr()))
-		}
+		complete = r.migrateArgument(prefix+attr.Name, block, attr) && complete
 	}
 	for _, nested := range block.Nested() {
-		name, bodies := nested.Name, []*tfsource.Node{nested}
-		if name == "dynamic" && len(nested.Labels) == 1 {
-			name, bodies = nested.Labels[0], tfsource.OfType(nested.Nested(), "content")
-		}
-		if _, isLost := lost[prefix+name]; isLost {
-			m.todo(nested, "In azurerm 4, %s has no %s block. Rewrite it as %s say.", kind, prefix+name, upgradeGuides)
-			continue
-		}
-		for _, body := range bodies {
-			m.migrateArguments(mod, kind, prefix+name+".", body)
+		if nested.Name == "dynamic" && len(nested.Labels) == 1 {
+			r.migrateNested(prefix+nested.Labels[0], nested, nested.Blocks("content", 0))
+		} else {
+			r.migrateNested(prefix+nested.Name, nested, []*tfsource.Node{nested})
 		}
 	}
+	// While an argument is left to the user, these would only repeat its to-do, or hide what it needs.
+	if complete {
+		r.dropNeedless(prefix, block)
+		r.addNeeded(prefix, block)
+	}
+}
+
+func (r *resourceUpgrade) migrateArgument(path string, block, attr *tfsource.Node) (done bool) {
+	rule, isLost := r.renameOf(r.kind, path)
+	if !isLost {
+		for _, value := range r.changes.refused[path] {
+			if !slices.Contains(r.m.likelyValues(r.module, attr.Expr()), value) {
+				continue
+			}
+			r.m.obstacle(attr, "sets %s to %s, which azurerm %d refuses", path, value, r.major)
+			r.m.todo(attr, "In azurerm %d, %s no longer takes %s for %s. Change it before you upgrade the provider.", r.major, r.kind, value, path)
+		}
+		if attr.File.IsJSON() && attr.Name != "dynamic" {
+			r.migrateNested(path, attr, block.Blocks(attr.Name, 0))
+		}
+		return true
+	}
+	r.m.obstacle(attr, "sets %s, which azurerm %d does not have", path, r.major)
+	switch {
+	case r.kind == "azurerm_subnet" && path == "service_endpoints" && !attr.File.IsJSON() && !r.module.readsAttribute(r.resource, attr.Name):
+		asServiceEndpoints(r.module, attr)
+	case rule.to == "":
+		r.m.todo(attr, "In azurerm %d, %s has no %s. Rewrite it as shown in %s.", r.major, r.kind, path, r.guide)
+		return false
+	case block.Attr(rule.to) != nil || r.module.readsAttribute(r.resource, attr.Name) || rule.reshape(r.module, attr.Expr()) == "":
+		r.m.todo(attr, "In azurerm %d, %s of %s gave way to %s. Change it here and wherever it is read.", r.major, path, r.kind, rule.to)
+		return false
+	default:
+		attr.Rename(rule.to)
+		attr.SetExpr(rule.reshape(r.module, attr.Expr()))
+	}
+	return true
+}
+
+func (r *resourceUpgrade) migrateNested(path string, block *tfsource.Node, bodies []*tfsource.Node) {
+	if _, isLost := r.changes.lost[path]; !isLost {
+		for _, body := range bodies {
+			r.migrate(path+".", body)
+		}
+		return
+	}
+	r.m.obstacle(block, "has a %s block, which azurerm %d does not have", path, r.major)
+	if r.kind != "azurerm_monitor_diagnostic_setting" || path != "metric" || !r.asEnabledMetric(block) {
+		r.m.todo(block, "In azurerm %d, %s has no %s block. Rewrite it as shown in %s.", r.major, r.kind, path, r.guide)
+	}
+}
+
+// in returns the name of the argument at a path, if it lies directly in the block at a prefix.
+func in(prefix, path string) (string, bool) {
+	name, inside := strings.CutPrefix(path, prefix)
+	return name, inside && !strings.Contains(name, ".")
+}
+
+func (r *resourceUpgrade) dropNeedless(prefix string, block *tfsource.Node) {
+	for _, path := range r.changes.needless {
+		if name, here := in(prefix, path); here && block.Attr(name) != nil {
+			r.m.obstacle(block.Attr(name), "sets %s, which azurerm %d does not take", path, r.major)
+			block.Attr(name).Remove()
+		}
+	}
+}
+
+func (r *resourceUpgrade) addNeeded(prefix string, block *tfsource.Node) {
+	for _, needed := range r.changes.needed {
+		name, here := in(prefix, needed.path)
+		isIt := func(nested *tfsource.Node) bool {
+			return nested.Name == name || slices.Equal(nested.Labels, []string{name})
+		}
+		if !here || block.Attr(name) != nil || slices.ContainsFunc(block.Nested(), isIt) || isOverride(block.File) {
+			continue
+		}
+		r.m.obstacle(block, "leaves %s unset, which azurerm %d requires or gives another default", needed.path, r.major)
+		if needed.oldDefault != "" {
+			block.Add(name, needed.oldDefault).Comment(fmt.Sprintf("This was the default before azurerm %d.", r.major))
+		} else {
+			r.m.todo(block, "In azurerm %d, %s of %s is required, or has another default. Set it to what is deployed.", r.major, needed.path, r.kind)
+		}
+	}
+}
+
+func asServiceEndpoints(mod *module, attr *tfsource.Node) {
+	services, line := attr.Expr(), "\n"+attr.Indent()
+	if !tfsource.Constant(services).IsKnown() || services == "null" {
+		services = choose(mod.isNull(services), "[]", services)
+	}
+	attr.Replace(`dynamic "service_endpoint" {` + line + "  for_each = " + tfsource.Argument(services) + line + "  content {" +
+		line + "    service = service_endpoint.value" + line + "  }" + line + "}")
+}
+
+// asEnabledMetric fails on a block whose switch is computed, or that holds a retention policy.
+func (r *resourceUpgrade) asEnabledMetric(block *tfsource.Node) bool {
+	enabled := merged{block}.exprOr("enabled", "true")
+	switch {
+	case block.Name != "metric" || len(block.Nested()) > 0 || r.module.readsAttribute(r.resource, "metric"):
+		return false
+	case enabled == "true":
+		block.Rename("enabled_metric")
+		merged{block}.remove("enabled")
+	case enabled == "false":
+		block.Remove()
+	}
+	return enabled == "true" || enabled == "false"
 }
 
 // readsAttribute finds a use of the old name that renaming the argument would leave behind: in the
 // resource's ignore_changes, or in a reference to the resource.
 func (mod *module) readsAttribute(resource *tfsource.Node, name string) bool {
 	reads := false
-	mod.eachAttr(func(top *tfsource.Node, attr *tfsource.Node) {
+	word := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`)
+	mod.eachAttr(func(top, attr *tfsource.Node) {
 		if !strings.Contains(attr.Expr(), name) {
 			return
 		}
-		reads = reads || top == resource && attr.Name == "ignore_changes" || slices.ContainsFunc(chains(attr.Expr()), func(c chain) bool {
-			return len(resource.Labels) == 2 && stepName(c.steps[0]) == resource.Labels[0] && stepName(c.steps[len(c.steps)-1]) == name
+		ignores := top == resource && (attr.Name == "ignore_changes" || attr.Name == "lifecycle") && word.MatchString(attr.Expr())
+		reads = reads || ignores || slices.ContainsFunc(chains(attr.Expr()), func(c chain) bool {
+			kind, label, path := c.attribute()
+			return kind == kindOf(resource) && label == resource.Labels[1] && slices.Contains(path, name)
 		})
 	})
 	return reads
+}
+
+// attribute splits a reference to a resource or data source. The path has no indexes.
+func (c chain) attribute() (kind, label string, path []string) {
+	for i, step := range c.steps {
+		if i == 0 || isAttrStep(step) {
+			path = append(path, stepName(step))
+		}
+	}
+	if len(path) > 1 && path[0] == "data" {
+		path = append([]string{"data." + path[1]}, path[2:]...)
+	}
+	if len(path) < 3 {
+		return "", "", nil
+	}
+	return path[0], path[1], path[2:]
+}
+
+// reportLostAttributes covers what the code only reads, or only ignores.
+func (m *Migration) reportLostAttributes(mod *module, to upgrade) {
+	blocks := map[[2]string]*tfsource.Node{}
+	for _, block := range mod.blocks() {
+		if kind := kindOf(block); to.types()[kind] != nil {
+			blocks[[2]string{kind, block.Labels[1]}] = block
+		}
+	}
+	report := func(attr, resource *tfsource.Node, path []string) {
+		// An argument that the resource sets has a to-do of its own.
+		if resource == nil || len(path) == 0 || resource.Member(path[0]) != nil {
+			return
+		}
+		for end := range path {
+			lost := strings.Join(path[:end+1], ".")
+			if _, isLost := to.types()[kindOf(resource)].lost[lost]; isLost {
+				m.obstacle(attr, "reads %s, which azurerm %d does not have", lost, to.major)
+				m.todo(attr, "In azurerm %d, %s has no %s. Name its successor here, which is in %s.", to.major, kindOf(resource), lost, to.guide)
+			}
+		}
+	}
+	mod.eachAttr(func(top, attr *tfsource.Node) {
+		if attr.Name == "ignore_changes" && to.types()[kindOf(top)] != nil {
+			for _, element := range attr.Elements() {
+				report(attr, top, element.Address())
+			}
+		}
+		if len(blocks) > 0 && strings.Contains(attr.Expr(), "azurerm_") {
+			for _, chain := range chains(attr.Expr()) {
+				kind, label, path := chain.attribute()
+				report(attr, blocks[[2]string{kind, label}], path)
+			}
+		}
+	})
 }

@@ -1,21 +1,17 @@
 package migrate
 
 import (
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
 // functions are those that usually stand between a value and the call. Others give an unknown.
@@ -34,18 +30,16 @@ type scope struct {
 	key cty.Value
 	// parent is the call of the module that holds this call, and nil in the root module.
 	parent *scope
-	// tfvars holds the root module's variable files.
-	tfvars map[string]cty.Value
-	known  map[string]cty.Value
+	env    *environment
+	// sure leaves a root variable unknown where its default would only be a guess.
+	sure  bool
+	known map[string]cty.Value
 }
 
-func (s *stack) scopeOf(path []*call, keys []cty.Value) *scope {
-	if s.tfvars == nil {
-		s.tfvars = readTfvars(s.root.dir)
-	}
+func (env *environment) scopeOf(path []*call, keys []cty.Value) *scope {
 	var current *scope
 	for i, c := range path {
-		current = &scope{call: c, key: cty.DynamicVal, parent: current, tfvars: s.tfvars, known: map[string]cty.Value{}}
+		current = &scope{call: c, key: cty.DynamicVal, parent: current, env: env, known: map[string]cty.Value{}}
 		if i < len(keys) {
 			current.key = keys[i]
 		}
@@ -53,15 +47,26 @@ func (s *stack) scopeOf(path []*call, keys []cty.Value) *scope {
 	return current
 }
 
-// scopes covers the call's instances in the state or, without any, each path to the call.
+func (s *scope) withoutGuesses() *scope {
+	if s == nil {
+		return nil
+	}
+	return &scope{call: s.call, key: s.key, parent: s.parent.withoutGuesses(), env: s.env, sure: true, known: map[string]cty.Value{}}
+}
+
+// scopes covers the call's instances in the states, and each path to the call in the environments
+// and variable files that have no instance.
 func (m *Migration) scopes(c *call) []*scope {
 	var scopes []*scope
+	deployed := map[*environment]bool{}
 	for _, k := range c.clusters {
-		scopes = append(scopes, k.scope)
+		scopes, deployed[k.scope.env] = append(scopes, k.scope), true
 	}
-	if len(scopes) == 0 {
+	for _, env := range slices.Concat(m.environments, m.hints) {
 		for _, path := range c.paths {
-			scopes = append(scopes, m.stack.scopeOf(path, nil))
+			if !deployed[env] {
+				scopes = append(scopes, env.scopeOf(path, nil))
+			}
 		}
 	}
 	return scopes
@@ -70,6 +75,25 @@ func (m *Migration) scopes(c *call) []*scope {
 // likely reports whether an input's likely value passes the test in some instance of the call.
 func (m *Migration) likely(c *call, input string, test func(cty.Value) bool) bool {
 	return slices.ContainsFunc(m.scopes(c), func(s *scope) bool { return test(s.input(input)) })
+}
+
+// possibly is likely for a rule that would lose something by staying out. A variable's default is
+// not its value, so the test also gets an unknown where nothing else tells.
+func (m *Migration) possibly(c *call, input string, test func(cty.Value) bool) bool {
+	return slices.ContainsFunc(m.scopes(c), func(s *scope) bool { return test(s.input(input)) || test(s.withoutGuesses().input(input)) })
+}
+
+// likelyValues is for an expression outside a call.
+func (m *Migration) likelyValues(mod *module, expr string) []string {
+	var texts []string
+	for _, env := range slices.Concat(m.environments, m.hints) {
+		path := []*call{{module: mod}}
+		if len(mod.callers) > 0 {
+			path = append(slices.Clone(mod.callers[0].paths[0]), path...)
+		}
+		texts = append(texts, textOf(env.scopeOf(path, nil).value(expr)))
+	}
+	return append(texts, textOf(tfsource.Constant(expr)))
 }
 
 // mayBeNull counts a variable that defaults to null, which another environment may leave at that.
@@ -138,39 +162,19 @@ func (s *scope) variable(name string) cty.Value {
 	if s.parent != nil && s.parent.call.attr(name) != nil {
 		return s.parent.input(name)
 	}
-	if value, ok := s.tfvars[name]; ok && s.parent == nil {
-		return value
+	declared := s.call.module.variables[name]
+	value, isSet := s.env.values[name]
+	switch attr := declared.attr("default"); {
+	case isSet && s.parent == nil:
+	case attr == nil || s.parent == nil && s.sure && !s.env.described:
+		return cty.DynamicVal
+	default:
+		value = tfsource.Constant(attr.Expr())
 	}
-	if attr := s.call.module.variables[name].attr("default"); attr != nil {
-		return tfsource.Constant(attr.Expr())
+	if _, defaults, _ := typeexpr.TypeConstraintWithDefaults(tfsource.Syntax(declared.expr("type"))); defaults != nil {
+		return defaults.Apply(value)
 	}
-	return cty.DynamicVal
-}
-
-// readTfvars reads the files that Terraform loads unasked, in its order. It skips broken ones.
-func readTfvars(dir string) map[string]cty.Value {
-	values := map[string]cty.Value{}
-	for _, name := range append([]string{"terraform.tfvars", "terraform.tfvars.json"}, autoTfvars(dir)...) {
-		text, err := userfile.Read(filepath.Join(dir, name), tfsource.MaxSize)
-		if err != nil {
-			continue
-		}
-		if given, err := userfile.Variables(name, text); err == nil {
-			maps.Copy(values, given)
-		}
-	}
-	return values
-}
-
-func autoTfvars(dir string) []string {
-	entries, _ := os.ReadDir(dir)
-	var names []string
-	for _, entry := range entries {
-		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".auto.tfvars") {
-			names = append(names, entry.Name())
-		}
-	}
-	return names
+	return value
 }
 
 // field returns an attribute of an object or map: null if it has none, unknown if that is unclear.
@@ -206,6 +210,8 @@ func isEmpty(value cty.Value) bool {
 	}
 	return textOf(value) == "" || textOf(value) == "false"
 }
+
+func isUnknown(value cty.Value) bool { return !value.IsKnown() }
 
 func isSet(value cty.Value) bool { return !isEmpty(value) }
 

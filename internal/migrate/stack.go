@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
@@ -33,20 +33,24 @@ type stack struct {
 	files map[string]*tfsource.File
 	// retired calls the retired module, and migrated this one.
 	retired, migrated []*call
+	// submodules call a folder under this module's modules/.
+	submodules []*call
 
 	journal   journal
 	callPaths int
-	tfvars    map[string]cty.Value
+	// moved maps the from of each moved block in the root module to its to, and movedFrom is the reverse.
+	moved, movedFrom map[string]string
 }
 
 // module is one folder of configuration.
 type module struct {
 	dir string
 	// files has the override files last, in the order in which they apply.
-	files     []*tfsource.File
-	calls     []*call
-	locals    map[string]*tfsource.Node
-	variables map[string]merged
+	files []*tfsource.File
+	// callers are the calls of this module, and empty for the root.
+	calls, callers []*call
+	locals         map[string]*tfsource.Node
+	variables      map[string]merged
 }
 
 func loadStack(root string, to target) (*stack, error) {
@@ -76,10 +80,13 @@ func (s *stack) loadModule(dir string, to target) (*module, error) {
 
 	for _, c := range mod.calls {
 		source := c.text("source")
-		switch c.origin = parseRetiredSource(source); {
+		folder, ours := to.folderOf(source, dir)
+		switch c.origin, c.folder = parseRetiredSource(source), folder; {
 		case c.origin != nil:
 			s.retired = append(s.retired, c)
-		case to.matches(source, dir):
+		case ours && strings.HasPrefix(folder, "modules/"):
+			s.submodules = append(s.submodules, c)
+		case ours:
 			s.migrated = append(s.migrated, c)
 		case isLocalSource(source):
 			childDir, err := realPath(filepath.Join(dir, localPath(source)))
@@ -90,6 +97,7 @@ func (s *stack) loadModule(dir string, to target) (*module, error) {
 			if c.child, err = s.loadModule(childDir, to); err != nil {
 				return nil, err
 			}
+			c.child.callers = append(c.child.callers, c)
 		}
 	}
 	return mod, nil
@@ -110,7 +118,7 @@ func (s *stack) loadFiles(mod *module) error {
 		if err != nil {
 			return err
 		}
-		if overrideName.MatchString(entry.Name()) {
+		if isOverride(file) {
 			overrides = append(overrides, file)
 		} else {
 			mod.files = append(mod.files, file)
@@ -137,6 +145,38 @@ func (s *stack) loadFile(path string) (*tfsource.File, error) {
 		s.files[resolved] = file
 	}
 	return file, err
+}
+
+func isOverride(file *tfsource.File) bool { return overrideName.MatchString(filepath.Base(file.Name)) }
+
+// readOnly parses a file that is not among the stack's, and will not be saved.
+func (s *stack) readOnly(path string) (*tfsource.File, error) {
+	content, err := readBytes(path)
+	if err != nil {
+		return nil, err
+	}
+	return tfsource.Parse(s.name(path), content)
+}
+
+// walk visits the files in and below the root module that are not among the stack's.
+func (s *stack) walk(visit func(path string)) {
+	// The function returns no error.
+	_ = filepath.WalkDir(s.root.dir, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			// A folder that cannot be read is no part of the stack, which has loaded.
+			return fs.SkipDir
+		case entry.IsDir() && path != s.root.dir && (strings.HasPrefix(entry.Name(), ".") || isThisModule(path)):
+			return fs.SkipDir
+		case entry.Type().IsRegular() && s.files[path] == nil:
+			visit(path)
+		}
+		return nil
+	})
+}
+
+func (s *stack) has(dir string) bool {
+	return slices.ContainsFunc(s.modules, func(mod *module) bool { return mod.dir == dir })
 }
 
 func readBytes(path string) ([]byte, error) {
@@ -166,7 +206,7 @@ func (mod *module) index() {
 		case block.Name == "module":
 			c := calls[block.Labels[0]]
 			// Outside an override file, a second block of that name is a .tofu file's twin.
-			if c == nil || !overrideName.MatchString(filepath.Base(block.File.Name)) {
+			if c == nil || !isOverride(block.File) {
 				c = &call{name: block.Labels[0], module: mod}
 				calls[c.name], mod.calls = c, append(mod.calls, c)
 			}

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 const (
 	defaultPool    = "default_node_pool.0."
 	networkProfile = "network_profile.0."
+	clusterType    = "azurerm_kubernetes_cluster"
 	poolType       = "azurerm_kubernetes_cluster_node_pool"
 )
 
@@ -29,12 +31,22 @@ type cluster struct {
 	scope   *scope
 	// resources holds everything in that instance, by its address there without the key.
 	resources map[string][]tfstate.Resource
+	// raised holds the versions that were corrected in a variable file, by pinned.id.
+	raised map[string]string
 }
 
-// findClusters gives each call its instances from the state.
+// String names the cluster in a message.
+func (k *cluster) String() string {
+	if name := k.scope.env.Name; name != "" {
+		return k.address + " in " + name
+	}
+	return k.address
+}
+
+// findClusters gives each call its instances from the states.
 func (m *Migration) findClusters() error {
-	given := m.state != nil
-	if err := m.readOwnState(); err != nil || m.state == nil {
+	given := m.hasState()
+	if err := m.readOwnState(); err != nil {
 		return err
 	}
 	byAddress := map[string][][]*call{}
@@ -43,36 +55,52 @@ func (m *Migration) findClusters() error {
 			byAddress[address(path)] = append(byAddress[address(path)], path)
 		}
 	}
-	instances := groupByModule(m.state)
-	var unmatched []string
-	for _, resource := range m.state.Resources {
-		if resource.Type != "azurerm_kubernetes_cluster" || resource.Name != "main" || resource.Data || resource.Deposed {
+	var empty error
+	for _, env := range m.environments {
+		if env.State == nil {
+			continue
+		}
+		found, unmatched := m.addClusters(env, byAddress)
+		if found || !given || len(m.stack.retired) == 0 {
+			continue
+		}
+		problem := fmt.Sprintf("%s has no cluster in %s", cmp.Or(env.Name, "the state"), address(m.stack.retired[0].paths[0]))
+		if unmatched != "" {
+			return fmt.Errorf("%s; it has %s: if the call was renamed, apply that first", problem, unmatched)
+		}
+		empty = fmt.Errorf("%s; check that it is this stack's state, and this workspace's", problem)
+	}
+	// Among several environments, one may do without a cluster.
+	if slices.ContainsFunc(slices.Concat(m.stack.retired, m.stack.migrated), func(c *call) bool { return len(c.clusters) > 0 }) {
+		return nil
+	}
+	return empty
+}
+
+// addClusters also returns the address of a cluster that belongs to none of the calls.
+func (m *Migration) addClusters(env *environment, byAddress map[string][][]*call) (found bool, unmatched string) {
+	instances := groupByModule(env.State)
+	for _, resource := range env.State.Resources {
+		if resource.Type != clusterType || resource.Name != "main" || resource.Data || resource.Deposed {
 			continue
 		}
 		bare, keys := splitModuleAddress(resource.Module)
 		if len(byAddress[bare]) == 0 {
-			unmatched = append(unmatched, resource.Address)
+			unmatched = cmp.Or(unmatched, resource.Address)
 		}
 		for _, path := range byAddress[bare] {
 			c := path[len(path)-1]
-			c.clusters = append(c.clusters, &cluster{resource, resource.Module, m.stack.scopeOf(path, keys), instances[resource.Module]})
+			c.clusters = append(c.clusters, &cluster{resource, resource.Module, env.scopeOf(path, keys), instances[resource.Module], map[string]string{}})
+			found = true
 		}
 	}
-	deployed := func(c *call) bool { return len(c.clusters) > 0 }
-	if !given || len(m.stack.retired) == 0 || slices.ContainsFunc(slices.Concat(m.stack.retired, m.stack.migrated), deployed) {
-		return nil
-	}
-	hint := "check that it is this stack's state, and this workspace's"
-	if len(unmatched) > 0 {
-		hint = fmt.Sprintf("it has %s: if the call was renamed, apply that first", unmatched[0])
-	}
-	return fmt.Errorf("the state has no cluster in %s; %s", address(m.stack.retired[0].paths[0]), hint)
+	return found, unmatched
 }
 
 // readOwnState falls back on the file that Terraform itself would use.
 func (m *Migration) readOwnState() (err error) {
-	path := filepath.Join(m.stack.root.dir, "terraform.tfstate")
-	if info, err := os.Stat(path); m.state != nil || err != nil || info.Size() == 0 || isFolder(path+".d") {
+	path, env := filepath.Join(m.stack.root.dir, "terraform.tfstate"), m.environments[0]
+	if info, err := os.Stat(path); env.State != nil || env.Name != "" || err != nil || info.Size() == 0 || isFolder(path+".d") {
 		return nil
 	}
 	for _, settings := range tfsource.OfType(m.stack.root.blocks(), "terraform") {
@@ -80,7 +108,7 @@ func (m *Migration) readOwnState() (err error) {
 			return nil
 		}
 	}
-	m.state, err = tfstate.Read(path)
+	env.State, err = tfstate.Read(path)
 	return err
 }
 
@@ -113,6 +141,10 @@ func splitModuleAddress(instance string) (bare string, keys []cty.Value) {
 	}
 	return strings.Join(names, "."), keys
 }
+
+// leavesNull reports whether an input is likely null for this cluster, being unset or a variable
+// that nothing in sight sets.
+func (k *cluster) leavesNull(input string) bool { return k.scope.input(input).IsNull() }
 
 // pools returns the extra pools under any of their addresses.
 func (k *cluster) pools() []tfstate.Resource {

@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,15 +17,38 @@ const (
 
 // moveSubnetRoles re-keys the role assignments that releases 6 to 9 keyed by subnet id.
 func (m *Migration) moveSubnetRoles(c *call) {
-	if len(c.clusters) == 0 && c.release.mayBe(6, 9) && !isEmpty(tfsource.Constant(c.expr(subnetRolesInput))) {
+	// With --env, the user has said that nothing else is deployed.
+	if len(c.clusters) == 0 && m.environments[0].Name == "" && c.release.mayBe(6, 9) && !isEmpty(tfsource.Constant(c.expr(subnetRolesInput))) {
 		m.todo(c.atAttr(subnetRolesInput), "The role assignments are keyed by subnet id, and would be destroyed without moved blocks. Run migrate again with --state, which writes them.")
 	}
 	m.moveDeployedSubnetRoles(c)
 }
 
+// nullTest captures a name whose value the code compares with null.
+var nullTest = regexp.MustCompile(`((?:\w+\([^()]*\)|[\w.\[\]"*-])+) == null`)
+
+// reportUnknownSubnets finds a test for null that asIDObject could not avoid, on an id that the
+// first plan of a new environment does not know.
+func (m *Migration) reportUnknownSubnets(c *call) {
+	if !m.possibly(c, subnetRolesInput, isSet) {
+		return
+	}
+	for _, name := range []string{"vnet_subnet", poolsInput} {
+		for _, match := range nullTest.FindAllStringSubmatch(c.expr(name), -1) {
+			tested := match[1]
+			if name == poolsInput && strings.Contains(tested, "subnet") && !strings.HasPrefix(tested, "var.") {
+				tested = c.expr(name)
+			}
+			if c.module.trace(tested).created {
+				m.todo(c.atAttr(name), "A new environment cannot plan this, because whether the subnet is null is known only after the apply. Pass the subnet as { id = ... }, under a condition that the plan knows.")
+			}
+		}
+	}
+}
+
 func (m *Migration) moveDeployedSubnetRoles(c *call) {
 	pending := func(k *cluster) bool {
-		return slices.ContainsFunc(k.oldSubnetRoles(), func(role tfstate.Resource) bool { return !m.stack.root.moves(role.Address) })
+		return slices.ContainsFunc(k.oldSubnetRoles(), func(role tfstate.Resource) bool { return m.stack.destination(role.Address) == "" })
 	}
 	if !c.anyCluster(pending) {
 		return
@@ -35,7 +59,10 @@ func (m *Migration) moveDeployedSubnetRoles(c *call) {
 	}
 	for _, k := range c.clusters {
 		for _, role := range k.oldSubnetRoles() {
-			m.move(role, fmt.Sprintf("%s.%s[%s]", k.address, subnetRoles, tfsource.Quote(k.subnetKey(role))))
+			to := fmt.Sprintf("%s.%s[%s]", k.address, subnetRoles, tfsource.Quote(k.subnetKey(role)))
+			if !m.move(role, to) {
+				m.todo(c.atAttr(subnetRolesInput), "Environments share a subnet under different keys, and one moved block cannot serve both. For %s, run: terraform state mv %s %s", k, shellWord(role.Address), shellWord(to))
+			}
 		}
 	}
 	if c.anyCluster(func(k *cluster) bool { return len(k.keysWithoutRole()) > 0 }) {
@@ -47,6 +74,10 @@ func (m *Migration) moveDeployedSubnetRoles(c *call) {
 
 func (m *Migration) takeOverSubnetRoles(c *call) {
 	const reason = "The module would replace this assignment, which is for another identity or subnet than its own."
+	if len(m.environments) > 1 && c.anyCluster(func(k *cluster) bool { return len(k.oldSubnetRoles()) > 0 && k.scope.env.own == nil }) {
+		m.todo(c.atAttr(subnetRolesInput), "The module would replace the subnet role assignments. To keep them, run migrate on the old code with a variable file of its own for each environment.")
+		return
+	}
 	for _, k := range c.clusters {
 		for _, role := range k.oldSubnetRoles() {
 			m.takeOver(k, role, reason, arguments(role, "", "scope", "role_definition_name", "principal_id"))
@@ -107,3 +138,5 @@ func (k *cluster) hasForeignSubnetRoles() bool {
 		return toKubelet || !k.holds("identity") || k.subnetKey(role) == ""
 	})
 }
+
+func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

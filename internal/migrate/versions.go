@@ -2,96 +2,30 @@ package migrate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/hashicorp/go-version"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
-const movedOnReason = "The deployed version had moved past the pinned one, which would now plan a downgrade."
-
-// pinned is the Kubernetes version that the code asks for, and the one that the state shows.
-type pinned struct {
-	cluster       *cluster
-	pool          string
-	asked, actual string
-}
-
-// wanted is the pin that changes nothing: the deployed version if that is later, as precise as
-// the pin was, since an upgrade channel may demand a pin without a patch number.
-func (p pinned) wanted() string {
-	if p.compare() >= 0 {
-		return p.asked
-	}
-	return p.actualAsPrecise()
-}
-
-func (p pinned) actualAsPrecise() string {
-	parts := strings.Split(p.actual, ".")
-	return strings.Join(parts[:min(len(parts), strings.Count(p.asked, ".")+1)], ".")
-}
-
-// compare is negative if the pin is behind, and zero if either version is unknown.
-func (p pinned) compare() int {
-	asked, askedErr := version.NewVersion(p.asked)
-	actual, actualErr := version.NewVersion(p.actualAsPrecise())
-	if askedErr != nil || actualErr != nil {
-		return 0
-	}
-	return asked.Compare(actual)
-}
-
-func (p pinned) movedOn() bool { return p.compare() < 0 }
-
-// lastApplied reads a pin from the keeper that recorded it, which knows it even if -var set it.
-func (k *cluster) lastApplied(keeper, key string) string {
-	for _, resource := range k.resources["null_resource."+keeper] {
-		if key == "" || resource.Key() == key {
-			return resource.Text("triggers.version")
-		}
-	}
-	return ""
-}
-
 // followVersions raises the pins that the old release ignored once a cluster had moved on.
 func (m *Migration) followVersions(c *call) {
-	for _, input := range []struct{ name, path string }{
-		{"kubernetes_version", "kubernetes_version"},
-		{"orchestrator_version", defaultPool + "orchestrator_version"},
-	} {
-		if !c.has(input.name) {
+	for _, input := range []string{clusterVersion, poolVersion} {
+		if !c.has(input) {
 			continue
 		}
-		attr := c.attr(input.name)
-		var pins []pinned
-		for _, k := range c.clusters {
-			asked := cmp.Or(c.text(input.name), k.lastApplied(input.name+"_keeper", ""), textOf(k.scope.input(input.name)))
-			pins = append(pins, pinned{cluster: k, asked: asked, actual: k.Text(input.path)})
-			if asked == "" && k.holds(input.path) && !k.scope.input(input.name).IsNull() {
-				m.note(attr, "%s runs %s. Check that %s is not lower, or the plan is a downgrade.", k.address, k.Text(input.path), input.name)
-			}
-		}
-		raised, ok := c.raise(attr.Expr(), pins)
-		if m.reportPins(attr, input.name, pins, ok); raised != attr.Expr() {
-			c.set(input.name, raised, movedOnReason)
+		attr, pins := c.attr(input), c.pins(input)
+		raised, ok := m.raise(c, input, attr.Expr(), pins)
+		if m.reportPins(c, attr, input, pins, ok); raised != attr.Expr() {
+			c.set(input, raised, movedOnReason)
 		}
 	}
 	m.followPoolVersions(c)
 }
 
 func (m *Migration) followPoolVersions(c *call) {
-	const name = "orchestrator_version"
-	var pins []pinned
-	for _, k := range c.clusters {
-		pools := k.scope.input(poolsInput)
-		for _, pool := range k.pools() {
-			asked := cmp.Or(k.lastApplied("node_pool_orchestrator_version_keeper", pool.Key()), textOf(field(field(pools, pool.Key()), name)))
-			pins = append(pins, pinned{k, pool.Key(), asked, pool.Text(name)})
-		}
-	}
+	const name = poolVersion
+	pins := c.poolPins()
 	raisedAll := true
 	inSight := !slices.ContainsFunc(pins, pinned.movedOn) || c.editPools(func(pool poolLiteral) []tfsource.Edit {
 		item := itemOf(pool.object, name)
@@ -100,24 +34,44 @@ func (m *Migration) followPoolVersions(c *call) {
 		}
 		expr := tfsource.Slice(pool.attr.Expr(), item.ValueExpr)
 		literal := textOf(tfsource.Constant(expr))
-		raised, ok := c.raise(expr, slices.DeleteFunc(slices.Clone(pins), func(p pinned) bool {
+		raised, ok := m.raise(c, pool.keys[0]+"_"+name, expr, slices.DeleteFunc(slices.Clone(pins), func(p pinned) bool {
 			return !slices.Contains(pool.keys, "") && !slices.Contains(pool.keys, p.pool) || literal != "" && literal != p.asked
 		}))
 		raisedAll = raisedAll && ok
 		return []tfsource.Edit{tfsource.Replace(item.ValueExpr.Range(), raised)}
 	})
 	if !inSight {
-		raisedAll = c.raiseInOverlay(pins)
+		raisedAll = m.raiseInOverlay(c, pins)
 	}
-	m.reportPins(c.atAttr(poolsInput), name, pins, raisedAll)
+	m.reportPins(c, c.atAttr(poolsInput), name, pins, raisedAll)
 }
 
-func (c *call) raiseInOverlay(pins []pinned) bool {
-	raised, ok := c.raise("try(pool.orchestrator_version, null)", pins)
+func (m *Migration) raiseInOverlay(c *call, pins []pinned) bool {
+	raised, ok := m.raise(c, "pools_"+poolVersion, "try(pool.orchestrator_version, null)", pins)
 	if ok {
 		c.layOverPools("orchestrator_version", raised, movedOnReason)
 	}
 	return ok
+}
+
+// raise is call.raise, or else a variable for environments that shared a pin and went separate ways.
+func (m *Migration) raise(c *call, name, expr string, pins []pinned) (string, bool) {
+	if raised, ok := c.raise(expr, pins); ok {
+		return raised, true
+	}
+	wanted := map[*cluster]string{}
+	for _, p := range pins {
+		value := expr
+		if p.movedOn() {
+			value = tfsource.Quote(p.wanted())
+		}
+		if other, seen := wanted[p.cluster]; seen && other != value {
+			return expr, false
+		}
+		wanted[p.cluster] = value
+	}
+	raised, ok := m.perEnvironment(c, notInLabel.ReplaceAllString(strings.TrimPrefix(name, "_"), "_"), expr, func(k *cluster) string { return cmp.Or(wanted[k], expr) })
+	return cmp.Or(raised, expr), ok
 }
 
 // raise returns a version expression that gives each cluster the version that it runs. Anything
@@ -164,11 +118,11 @@ func (c *call) raiseEach(expr string, pins []pinned) (string, bool) {
 	return raised, true
 }
 
-func (m *Migration) reportPins(at *tfsource.Node, name string, pins []pinned, raised bool) {
+func (m *Migration) reportPins(c *call, at *tfsource.Node, name string, pins []pinned, raised bool) {
 	for _, p := range pins {
-		subject := p.cluster.address
-		if p.pool != "" {
-			subject = fmt.Sprintf("Pool %q of %s", p.pool, subject)
+		subject := p.subject()
+		if p.guessed && p.actual != "" {
+			m.reportGuess(c, at, name, p)
 		}
 		switch {
 		case p.movedOn() && raised:
@@ -178,5 +132,20 @@ func (m *Migration) reportPins(at *tfsource.Node, name string, pins []pinned, ra
 		case p.compare() > 0:
 			m.note(at, "%s runs %s, so the plan will upgrade it to %s, its %s.", subject, p.actual, p.asked, name)
 		}
+	}
+}
+
+// reportGuess covers a pin that may be set out of sight, and may be stale there.
+func (m *Migration) reportGuess(c *call, at *tfsource.Node, name string, p pinned) {
+	_, isVariable := p.cluster.scope.originOf(c.expr(p.input), p.steps(), 0)
+	staleInSomeFile := slices.ContainsFunc(m.scopes(c), func(s *scope) bool {
+		return slices.Contains(m.hints, s.env) && pinned{asked: textOf(p.valueIn(s)), actual: p.actual}.movedOn()
+	})
+	const check = "%s runs %s. Check that its %s is not lower, or the plan is a downgrade."
+	switch {
+	case staleInSomeFile || isVariable && p.pool == "" && !p.valueIn(p.cluster.scope).IsKnown():
+		m.todo(at, check+" Given the variable file with --var-file or --env, migrate corrects it there.", p.subject(), p.actual, name)
+	case p.pool == "" && !p.movedOn():
+		m.note(at, check, p.subject(), p.actual, name)
 	}
 }

@@ -68,6 +68,11 @@ func (n *Node) AddBlock(name string) *Node {
 // Append adds native code to the end of a native file.
 func (f *File) Append(code string) { f.appended = append(f.appended, code) }
 
+// RemoveCommentLine cuts a line that holds nothing but a comment.
+func (f *File) RemoveCommentLine(line int) {
+	f.patches = append(f.patches, Edit{f.lineStarts[line-1], append(f.lineStarts, len(f.Content))[line], ""})
+}
+
 // Filter cuts the addresses that keep rejects from a list such as depends_on, or the entries
 // whose key it rejects from an object such as providers. The Node may be nil.
 func (n *Node) Filter(keep func(address []string) bool) {

@@ -1,0 +1,121 @@
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"github.com/zclconf/go-cty/cty"
+)
+
+const (
+	clusterVersion = "kubernetes_version"
+	poolVersion    = "orchestrator_version"
+	movedOnReason  = "The deployed version had moved past the pinned one, which would now plan a downgrade."
+)
+
+// pinned is the Kubernetes version that the code asks for, and the one that the state shows.
+type pinned struct {
+	cluster *cluster
+	// pool is the key in node_pools, if that is the input.
+	input, pool   string
+	asked, actual string
+	// guessed is true if asked rests on a variable's default, or on nothing.
+	guessed bool
+}
+
+func (p pinned) id() string { return p.input + " " + p.pool }
+
+// steps lead from the input to the version.
+func (p pinned) steps() []string {
+	if p.input == poolsInput {
+		return []string{p.pool, poolVersion}
+	}
+	return nil
+}
+
+func (p pinned) valueIn(s *scope) cty.Value {
+	value := s.input(p.input)
+	for _, step := range p.steps() {
+		value = field(value, step)
+	}
+	return value
+}
+
+func (p pinned) subject() string {
+	if p.pool != "" {
+		return fmt.Sprintf("Pool %q of %s", p.pool, p.cluster)
+	}
+	return p.cluster.String()
+}
+
+// pinOf weighs what tells the pin, from the most to the least certain.
+func (k *cluster) pinOf(input, pool, actual, lastApplied string) pinned {
+	p := pinned{cluster: k, input: input, pool: pool, actual: actual}
+	sure := p.valueIn(k.scope.withoutGuesses())
+	p.asked = cmp.Or(k.raised[p.id()], k.scope.call.text(input))
+	if k.scope.env.described {
+		p.asked = cmp.Or(p.asked, textOf(sure))
+	}
+	p.asked, p.guessed = cmp.Or(p.asked, lastApplied, textOf(p.valueIn(k.scope))), lastApplied == "" && !sure.IsKnown()
+	return p
+}
+
+// pins returns those of the control plane, or of the default pool.
+func (c *call) pins(input string) []pinned {
+	path := map[string]string{clusterVersion: clusterVersion, poolVersion: defaultPool + poolVersion}[input]
+	var pins []pinned
+	for _, k := range c.clusters {
+		if c.has(input) {
+			pins = append(pins, k.pinOf(input, "", k.Text(path), k.lastApplied(input+"_keeper", "")))
+		}
+	}
+	return pins
+}
+
+func (c *call) poolPins() []pinned {
+	var pins []pinned
+	for _, k := range c.clusters {
+		for _, pool := range k.pools() {
+			pins = append(pins, k.pinOf(poolsInput, pool.Key(), pool.Text(poolVersion), k.lastApplied("node_pool_orchestrator_version_keeper", pool.Key())))
+		}
+	}
+	return pins
+}
+
+// wanted is the pin that changes nothing: the deployed version if that is later, as precise as
+// the pin was, since an upgrade channel may demand a pin without a patch number.
+func (p pinned) wanted() string {
+	if p.compare() >= 0 {
+		return p.asked
+	}
+	return p.actualAsPrecise()
+}
+
+func (p pinned) actualAsPrecise() string {
+	parts := strings.Split(p.actual, ".")
+	return strings.Join(parts[:min(len(parts), strings.Count(p.asked, ".")+1)], ".")
+}
+
+// compare is negative if the pin is behind, and zero if either version is unknown.
+func (p pinned) compare() int {
+	asked, askedErr := version.NewVersion(p.asked)
+	actual, actualErr := version.NewVersion(p.actualAsPrecise())
+	if askedErr != nil || actualErr != nil {
+		return 0
+	}
+	return asked.Compare(actual)
+}
+
+func (p pinned) movedOn() bool { return p.compare() < 0 }
+
+// lastApplied reads a pin from the keeper that recorded it, which knows it even if -var set it.
+func (k *cluster) lastApplied(keeper, key string) string {
+	for _, resource := range k.resources["null_resource."+keeper] {
+		if key == "" || resource.Key() == key {
+			return resource.Text("triggers.version")
+		}
+	}
+	return ""
+}

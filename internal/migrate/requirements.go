@@ -1,0 +1,89 @@
+package migrate
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+)
+
+// need is the range of versions that this module requires, and the constraint written in the
+// place of one that excludes it. A test holds these to versions.tf.
+type need struct{ lowest, limit, constraint string }
+
+var (
+	engineNeed    = need{"1.9", "2.0", ">= 1.9"}
+	azurermNeeds  = map[int]need{4: {"4.74", "5.0", "~> 4.74"}, 5: {"5.0", "6.0", "~> 5.0"}}
+	providerNeeds = map[string]need{
+		"tls":  {"3.1", "99.0", ">= 3.1"},
+		"time": {"0.14", "99.0", ">= 0.14"},
+	}
+)
+
+// requirement is a version constraint on a provider.
+type requirement struct {
+	provider, constraint string
+	attr                 *tfsource.Node
+	// value is the constraint's place in the attribute's expression.
+	value hclsyntax.Expression
+}
+
+// requirements reads required_providers in both its forms, and version in a provider block.
+func (mod *module) requirements() []requirement {
+	var found []requirement
+	add := func(provider string, attr *tfsource.Node, value hclsyntax.Expression) {
+		if constraint := textOf(tfsource.Constant(tfsource.Slice(attr.Expr(), value))); constraint != "" {
+			found = append(found, requirement{provider, constraint, attr, value})
+		}
+	}
+	for _, block := range mod.blocks() {
+		if attr := block.Attr("version"); block.Name == "provider" && len(block.Labels) == 1 && attr != nil {
+			add(block.Labels[0], attr, tfsource.Syntax(attr.Expr()))
+		}
+		for _, required := range tfsource.OfType(block.Nested(), "required_providers") {
+			for _, attr := range required.Attrs() {
+				object, ok := tfsource.Syntax(attr.Expr()).(*hclsyntax.ObjectConsExpr)
+				if !ok {
+					add(attr.Name, attr, tfsource.Syntax(attr.Expr()))
+				} else if item := itemOf(object, "version"); item != nil {
+					add(providerType(attr, object), attr, item.ValueExpr)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// providerType sees through a local name such as azure = { source = "hashicorp/azurerm" }.
+func providerType(attr *tfsource.Node, object *hclsyntax.ObjectConsExpr) string {
+	if item := itemOf(object, "source"); item != nil {
+		source := textOf(tfsource.Constant(tfsource.Slice(attr.Expr(), item.ValueExpr)))
+		return strings.ToLower(source[strings.LastIndex(source, "/")+1:])
+	}
+	return attr.Name
+}
+
+func (n need) metBy(constraint string) bool { return allowsSome(constraint, n.lowest, n.limit) }
+
+func (m *Migration) migrateRequirements(mod *module) {
+	for _, required := range mod.requirements() {
+		need, ok := providerNeeds[required.provider]
+		if required.provider == "azurerm" {
+			need, ok = m.target.need(), true
+		}
+		if ok && !need.metBy(required.constraint) {
+			m.obstacle(required.attr, "does not allow %s %s", required.provider, need.lowest)
+			edit := tfsource.Replace(required.value.Range(), tfsource.Quote(need.constraint))
+			required.attr.SetExpr(tfsource.Splice(required.attr.Expr(), []tfsource.Edit{edit}))
+		}
+	}
+	for _, settings := range tfsource.OfType(mod.blocks(), "terraform") {
+		if constraint := (merged{settings}).text("required_version"); constraint != "" && !engineNeed.metBy(constraint) {
+			attr := settings.Attr("required_version")
+			m.obstacle(attr, "does not allow Terraform %s", engineNeed.lowest)
+			attr.SetExpr(tfsource.Quote(engineNeed.constraint))
+			m.note(attr, "The module needs Terraform 1.9 or OpenTofu 1.11. Upgrade the engine wherever this stack runs.")
+		}
+	}
+}
