@@ -8,9 +8,11 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/rehearsal"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
@@ -35,13 +37,14 @@ func newRehearseCommand() *cobra.Command {
 
 DIR is any azurerm stack, or a Terragrunt unit. It runs with the real engine and providers, in a
 temporary copy, on a simulated Azure. Its folder, backend and state are never written.
-Provisioners, hooks, and providers that act elsewhere, are left out and listed.
+Provisioners, hooks, and providers that act elsewhere, are left out and listed. Values
+that the rest needs from them get stand-ins, which --assume overrides.
 
 Say what is deployed with --state and --azure (a copy of production), or with --from (old code,
 deployed first). With neither, this is a first deployment. Repeat --env to rehearse several
 environments side by side.
 
-Exit codes: 0 safe, 1 could not run, 2 findings.`,
+Exit codes: 0 safe, 1 could not run or could not judge it all, 2 findings.`,
 		Example: `  terraform state pull > state.json
   holdfast snapshot --state state.json --out azure.json
   holdfast rehearse . --state state.json --azure azure.json --var-file prod.tfvars
@@ -61,6 +64,12 @@ Exit codes: 0 safe, 1 could not run, 2 findings.`,
 	flags.StringArrayVar(&f.options.VarFiles, "var-file", nil, "`FILE` of variables (repeatable)")
 	flags.StringVar(&f.options.Workspace, "workspace", "", "`NAME` for terraform.workspace (default: the one selected in DIR)")
 	flags.StringArrayVar(&f.approvals, "approvals", nil, "`FILE` of reviewed changes to accept, as for check (repeatable)")
+	flags.StringArrayVar(&f.options.Assume, "assume", nil, "give a stand-in its real value, as `ADDRESS=VALUE` (repeatable)")
+	f.options.On = time.Now().UTC().Truncate(24 * time.Hour)
+	flags.Func("on", "`DATE` of the change, as YYYY-MM-DD, for what Azure offers then (default: today)", func(text string) (err error) {
+		f.options.On, err = catalogue.ParseDate(text)
+		return err
+	})
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress")
 	f.format, f.engine, f.environments = formatFlag(cmd), engineFlag(cmd), environmentsFlag(cmd)
 	return cmd

@@ -1,5 +1,4 @@
-// Package plandiff lists everything that a plan changes, harmless or not. It names the fields
-// that differ and never their values, so it cannot show a secret.
+// Package plandiff lists everything that a plan changes, harmless or not.
 package plandiff
 
 import (

@@ -1,9 +1,11 @@
 package sandbox
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/standin"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
@@ -13,14 +15,20 @@ type object struct {
 	address string
 	node    *tfsource.Node
 	// uses are the references that it cannot do without.
-	uses []tfsource.Reference
-	// essential objects are what the rehearsal is about, so losing one stops it.
-	essential bool
-	// feeds are the modules whose variable this argument of a module block sets.
+	uses   []tfsource.Reference
+	module *module
+	// call is set for an argument of a module block, and feeds are the modules whose variable it sets.
+	call  *tfsource.Node
 	feeds []*module
 }
 
+const importAddress = "the import at "
+
 func (o *object) isResource() bool { return len(o.node.Labels) == 2 }
+
+func (o *object) isImport() bool { return strings.HasPrefix(o.address, importAddress) }
+
+func (o *object) isBlock() bool { return len(o.node.Labels) > 0 || o.isImport() }
 
 // ordering are the arguments that name other objects without needing their values.
 var ordering = []string{"depends_on", "replace_triggered_by", "action_trigger", "providers"}
@@ -42,15 +50,7 @@ func (s *sealing) collect(m *module) {
 		s.collectProvider(m, block)
 	}
 	for _, block := range m.blocks("module", 1) {
-		for _, argument := range block.Members() {
-			switch call := "module." + block.Labels[0]; {
-			case slices.Contains(ordering, argument.Name):
-			case slices.Contains([]string{"count", "for_each", "lifecycle"}, argument.Name):
-				m.add(call, argument, argument.References()).essential = true
-			default:
-				m.add(call+"."+argument.Name, argument, argument.References()).feeds = m.calls[block.Labels[0]]
-			}
-		}
+		m.collectCall(block)
 	}
 	for _, block := range m.blocks("locals", 0) {
 		for _, value := range block.Members() {
@@ -64,13 +64,61 @@ func (s *sealing) collect(m *module) {
 		m.add("output."+block.Labels[0], block, needs(block))
 	}
 	for _, block := range m.blocks("import", 0) {
-		m.add("the import at "+block.Position(), block, needs(block, "to")).essential = true
+		m.add(importAddress+block.Position(), block, needs(block, "to"))
+	}
+	for _, o := range m.objects {
+		s.applyRules(m, o)
+	}
+}
+
+func (m *module) collectCall(block *tfsource.Node) {
+	name := block.Labels[0]
+	for _, argument := range block.Members() {
+		switch {
+		case slices.Contains(ordering, argument.Name):
+		case slices.Contains([]string{"count", "for_each", "lifecycle"}, argument.Name):
+			m.add("module."+name, argument, argument.References())
+		default:
+			o := m.add("module."+name+"."+argument.Name, argument, argument.References())
+			o.call, o.feeds = block, m.calls[name]
+			for _, called := range o.feeds {
+				called.inputs[argument.Name] = append(called.inputs[argument.Name], o)
+			}
+		}
+	}
+}
+
+// applyRules leaves out what the caller has asked to, and what calls a provider that may not run.
+func (s *sealing) applyRules(m *module, o *object) {
+	for _, path := range m.paths {
+		if why, found := s.Exclude[within(path, o.address)]; found {
+			s.lose(m, o, s.omit(m, o.address, o.node, why))
+			return
+		}
+	}
+	if strings.Contains(o.node.Source(), "provider::") {
+		s.mirrorFunctions(m, o.node)
+	}
+}
+
+func (s *sealing) mirrorFunctions(m *module, node *tfsource.Node) {
+	if node.Expr() == "" {
+		for _, member := range node.Members() {
+			s.mirrorFunctions(m, member)
+		}
+		return
+	}
+	for _, call := range providerCalls(tfsource.Syntax(node.Expr())) {
+		if name := strings.Split(call.Name, "::")[1]; !s.allowsName(m, name) && m.mirrors[call.Name] == nil {
+			m.mirrors[call.Name] = &mirror{module: m, address: call.Name, shape: &standin.Shape{}}
+			s.omit(m, call.Name, node, "the provider "+m.sourcesOf(name)[0]+" is not installed in the copy")
+		}
 	}
 }
 
 func (m *module) add(address string, node *tfsource.Node, uses []tfsource.Reference) *object {
-	o := &object{address: address, node: node, uses: uses}
-	m.objects = append(m.objects, o)
+	o := &object{address: address, node: node, uses: uses, module: m}
+	m.objects, m.named[address] = append(m.objects, o), append(m.named[address], o)
 	return o
 }
 
@@ -92,18 +140,22 @@ func needs(block *tfsource.Node, except ...string) []tfsource.Reference {
 func (s *sealing) collectResource(m *module, block *tfsource.Node) {
 	address := strings.TrimPrefix(block.Name+".", "resource.") + strings.Join(block.Labels, ".")
 	o := m.add(address, block, needs(block, "provisioner", "connection"))
-	o.essential = slices.Contains(m.providerOf(block), azurerm)
 	why := s.objectionTo(m, block)
 	for _, path := range m.paths {
-		if excluded, found := s.Exclude[within(path, address)]; found {
-			why = excluded
-		}
+		why = cmp.Or(why, s.Substitute[within(path, address)])
 	}
-	if why != "" {
-		s.leaveOut(m, o, why)
+	if why != "" || m.mirrors[address] != nil {
+		s.mirror(m, o, why)
 		return
 	}
 	s.cutProvisioners(m, block, address)
+	if s.Rehearsal && block.Labels[0] == sleepType {
+		for _, name := range sleepDurations {
+			if duration := block.Member(name); duration != nil {
+				duration.SetText(noWait)
+			}
+		}
+	}
 }
 
 func (s *sealing) objectionTo(m *module, resource *tfsource.Node) string {
@@ -133,7 +185,8 @@ func (s *sealing) collectCheck(m *module, check *tfsource.Node) {
 	o := m.add("check."+check.Labels[0], check, check.References())
 	for _, data := range check.Blocks("data", 2) {
 		if why := s.objectionTo(m, data); why != "" {
-			s.leaveOut(m, o, why)
+			s.lose(m, o, s.omit(m, o.address, check, why))
+			return
 		}
 	}
 }
@@ -151,7 +204,7 @@ func (s *sealing) collectProvider(m *module, block *tfsource.Node) {
 			cut = append(cut, setting.Name)
 			continue
 		}
-		m.add("provider "+name, setting, setting.References()).essential = true
+		m.add("provider "+name+" "+setting.Name, setting, setting.References())
 	}
 	if cut != nil {
 		s.omit(m, "provider "+name+" "+strings.Join(cut, ", "), block, "the copy signs in to the simulator")
@@ -170,14 +223,16 @@ func (s *sealing) omit(m *module, what string, node *tfsource.Node, why string) 
 	return s.omitted[len(s.omitted)-len(m.paths)]
 }
 
-// leaveOut drops an object. If the state has its value, what uses it carries on with that.
-func (s *sealing) leaveOut(m *module, o *object, why string) {
-	if _, gone := m.gone[o.address]; gone {
-		return
+// mirror takes a block out, and leaves a value in its place.
+func (s *sealing) mirror(m *module, o *object, why string) {
+	if m.mirrors[o.address] == nil {
+		found := &mirror{module: m, address: o.address, kind: o.node.Name, resourceType: o.node.Labels[0], shape: &standin.Shape{}}
+		found.shape.Called(found.resourceType)
+		if found.recorded = s.recordsOf(m, o.address); found.recorded != nil {
+			why += "; its values are taken from the state"
+		}
+		m.mirrors[o.address] = found
+		s.omit(m, o.address, o.node, why)
 	}
-	if value, recorded := s.state.valueOf(m.paths, o.address); recorded {
-		m.frozen[o.address] = value
-		why += "; its values are taken from the state"
-	}
-	m.gone[o.address] = s.omit(m, o.address, o.node, why)
+	m.mirrors[o.address].blocks = append(m.mirrors[o.address].blocks, o.node)
 }

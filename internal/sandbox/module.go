@@ -24,10 +24,18 @@ type module struct {
 	// calls maps the name of a module block to the folders that it leads to.
 	calls   map[string][]*module
 	objects []*object
-	// gone maps the address of each object that is left out to the omission that began it.
-	gone map[string]Omission
-	// frozen holds, as an expression, the recorded value of resources that are gone.
-	frozen map[string]string
+	// callBlocks are the module blocks by name, each with its overrides.
+	callBlocks map[string][]*tfsource.Node
+	// repeats is set if the folder may serve more than one instance of the module.
+	repeats bool
+	// named finds objects by address, and inputs the callers' arguments for a variable.
+	named, inputs map[string][]*object
+	// mirrors are the blocks that are left out, but whose values the code can still use.
+	mirrors map[string]*mirror
+	// lost maps the address of each object that is left out with its value to what began that.
+	lost      map[string]Omission
+	arguments map[*tfsource.Node]*argument
+	flows     map[string]flow
 }
 
 type manifestEntry struct{ Key, Dir string }
@@ -70,7 +78,10 @@ func loadModules(root string) ([]*module, error) {
 		m.paths = append(m.paths, "module."+strings.ReplaceAll(entry.Key, ".", ".module."))
 		dot := strings.LastIndex(entry.Key, ".")
 		if caller, name := byKey[entry.Key[:max(dot, 0)]], entry.Key[dot+1:]; caller != nil {
-			caller.calls[name] = append(caller.calls[name], m)
+			if !slices.Contains(caller.calls[name], m) {
+				caller.calls[name] = append(caller.calls[name], m)
+			}
+			m.repeats = m.repeats || caller.repeats || len(m.paths) > 1 || repetition(caller.callBlocks[name]) != nil
 		}
 	}
 	return modules, nil
@@ -83,7 +94,12 @@ func loadModule(dir, root string) (*module, error) {
 	}
 	m := &module{
 		dir: dir, files: files, sources: map[string][]string{}, calls: map[string][]*module{},
-		gone: map[string]Omission{}, frozen: map[string]string{},
+		callBlocks: map[string][]*tfsource.Node{}, named: map[string][]*object{}, inputs: map[string][]*object{},
+		mirrors: map[string]*mirror{}, lost: map[string]Omission{},
+		arguments: map[*tfsource.Node]*argument{}, flows: map[string]flow{},
+	}
+	for _, call := range m.blocks("module", 1) {
+		m.callBlocks[call.Labels[0]] = append(m.callBlocks[call.Labels[0]], call)
 	}
 	for _, requirement := range m.requirements() {
 		if source, isText := requirement.Member("source").Text(); isText {

@@ -54,13 +54,13 @@ func shortSource(source string) string {
 	return source
 }
 
-func (s Sandbox) allowsProvider(source string) bool {
+func (s *Sandbox) allowsProvider(source string) bool {
 	_, known := harmless[source]
 	return known || slices.Contains(s.Allow, path.Base(source))
 }
 
 // objection says why a resource type may not run, or returns "".
-func (s Sandbox) objection(source, resourceType string) string {
+func (s *Sandbox) objection(source, resourceType string) string {
 	types := harmless[source]
 	switch {
 	case !s.allowsProvider(source):
@@ -86,7 +86,7 @@ var (
 )
 
 // Providers returns the version of each provider that init installed, by source.
-func (s Sandbox) Providers() (map[string]string, error) {
+func (s *Sandbox) Providers() (map[string]string, error) {
 	lock, err := os.ReadFile(filepath.Join(s.Copy.Dir, lockFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -100,7 +100,7 @@ func (s Sandbox) Providers() (map[string]string, error) {
 
 // forgetChecksums drops the checksums from the copy's lock file. Init has checked them, and
 // with them every later command would hash azurerm's few hundred megabytes again.
-func (s Sandbox) forgetChecksums() error {
+func (s *Sandbox) forgetChecksums() error {
 	lock, err := os.ReadFile(filepath.Join(s.Copy.Dir, lockFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -5,10 +5,12 @@ package sandbox
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/standin"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 )
@@ -30,13 +32,26 @@ type Sandbox struct {
 	State string
 	// Allow names further providers that may run, and "provisioners" if those may.
 	Allow []string
-	// Exclude maps the addresses of further resources to the reason for leaving them out.
-	Exclude map[string]string
+	// Exclude maps the addresses of further objects to the reason for leaving them out, together
+	// with all that needs them. Substitute does so for blocks whose values get stand-ins instead.
+	Exclude, Substitute map[string]string
+	// Maker and Assume give the values of stand-ins.
+	Maker  standin.Maker
+	Assume []*Assumption
+	// Rehearsal makes time_sleep return at once, and adds the shadows that Review needs.
+	Rehearsal bool
+
+	last     *sealing
+	detached []Omission
+	// originals are the files that seal has edited, and nil for those that it has added.
+	originals map[string][]byte
+	// dropped are the resources that were taken out of the state.
+	dropped []stateResource
 }
 
 // Prepare makes the copy safe and ready to plan. It calls getModules, which is `terraform get`,
 // and then install, which is `terraform init -get=false`; neither runs a provider.
-func (s Sandbox) Prepare(getModules, install func() error) ([]Omission, error) {
+func (s *Sandbox) Prepare(getModules, install func() error) ([]Omission, error) {
 	if err := s.Copy.AddModules(); err != nil {
 		return nil, err
 	}
@@ -44,6 +59,7 @@ func (s Sandbox) Prepare(getModules, install func() error) ([]Omission, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.detached = detached
 	if err := getModules(); err != nil {
 		return nil, err
 	}
@@ -62,7 +78,7 @@ func (s Sandbox) Prepare(getModules, install func() error) ([]Omission, error) {
 
 // Reseal is Prepare for a prepared copy whose code or rules have changed, where that needs no
 // new module or provider. It returns only the new omissions.
-func (s Sandbox) Reseal() ([]Omission, error) {
+func (s *Sandbox) Reseal() ([]Omission, error) {
 	if err := s.Copy.AddModules(); err != nil {
 		return nil, err
 	}
@@ -74,8 +90,26 @@ func (s Sandbox) Reseal() ([]Omission, error) {
 	return append(detached, omitted...), err
 }
 
+// Redo seals a prepared copy afresh, after its rules have grown. It returns all omissions.
+func (s *Sandbox) Redo() ([]Omission, error) {
+	for name, content := range s.originals {
+		err := os.Remove(filepath.Join(s.Copy.Dir, name))
+		if err == nil && content != nil {
+			err = s.Copy.Write(name, content)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	omitted, err := s.seal()
+	return slices.Concat(s.detached, omitted), err
+}
+
+// MadeUp reports whether the copy uses any value that was made up.
+func (s *Sandbox) MadeUp() bool { return len(s.last.madeUp) > 0 }
+
 // detachBackend makes the copy keep its state in a plain local file.
-func (s Sandbox) detachBackend() ([]Omission, error) {
+func (s *Sandbox) detachBackend() ([]Omission, error) {
 	files, err := tfsource.ReadDir(s.Copy.Dir, s.Copy.Dir)
 	if err != nil {
 		return nil, err
@@ -99,8 +133,8 @@ func (s Sandbox) detachBackend() ([]Omission, error) {
 }
 
 // seal cuts provisioners, credentials and outside providers from every module of the copy, and
-// those providers' resources from its state. It fails if an Azure resource cannot do without them.
-func (s Sandbox) seal() ([]Omission, error) {
+// those providers' resources from its state.
+func (s *Sandbox) seal() ([]Omission, error) {
 	state, err := readState(s.State)
 	if err != nil {
 		return nil, err
@@ -109,12 +143,19 @@ func (s Sandbox) seal() ([]Omission, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &sealing{Sandbox: s, state: state, modules: modules}
+	run := &sealing{Sandbox: s, state: state, modules: modules, moves: readMoves(modules), madeUp: map[*standin.Shape]standin.Maker{}}
+	s.last, s.originals = run, map[string][]byte{}
 	for _, m := range modules {
 		run.collect(m)
 	}
-	if err := run.spread(); err != nil {
-		return nil, err
+	run.spread()
+	if slices.ContainsFunc(modules, func(m *module) bool { return len(m.mirrors) > 0 }) {
+		run.learnShapes()
+	}
+	for _, m := range modules {
+		for _, mirror := range m.mirrors {
+			run.writeValue(mirror)
+		}
 	}
 	for _, m := range modules {
 		if err := run.rewrite(m); err != nil {
@@ -122,12 +163,15 @@ func (s Sandbox) seal() ([]Omission, error) {
 		}
 	}
 	run.pruneState()
+	if s.Rehearsal {
+		state.skipSleeps()
+	}
 	return run.omitted, state.save()
 }
 
 // verify is the second lock on the door: it fails if init installed a provider that seal should
 // have cut. A provider that is not installed cannot run.
-func (s Sandbox) verify() error {
+func (s *Sandbox) verify() error {
 	installed, err := s.Providers()
 	if err != nil {
 		return err
@@ -143,14 +187,22 @@ func (s Sandbox) verify() error {
 
 // sealing is one run of seal.
 type sealing struct {
-	Sandbox
+	*Sandbox
 	state   *state
 	modules []*module
+	moves   moves
 	omitted []Omission
+	// orphans are the dropped resources that the code no longer has.
+	orphans []stateResource
+	// madeUp are the shapes whose values have no other source.
+	madeUp map[*standin.Shape]standin.Maker
+	// These two are made on first use.
+	recorded map[string][]record
+	graph    map[name][]name
 }
 
-func (s *sealing) save(m *module) error {
-	if len(m.frozen) == 0 && !slices.ContainsFunc(m.files, (*tfsource.File).Edited) {
+func (s *sealing) save(m *module, generated map[string]string) error {
+	if len(generated) == 0 && !slices.ContainsFunc(m.files, (*tfsource.File).Edited) {
 		return nil
 	}
 	if !s.Copy.Contains(m.dir) {
@@ -158,14 +210,17 @@ func (s *sealing) save(m *module) error {
 			"is not in the copy, so they cannot be cut; give its source as a plain relative path", m.paths[0], m.dir)
 	}
 	for _, file := range m.files {
+		if file.Edited() {
+			s.originals[file.Name] = file.Saved
+		}
 		if err := file.Save(); err != nil {
 			return err
 		}
 	}
-	for address, value := range m.frozen {
-		name, err := filepath.Rel(s.Copy.Dir, filepath.Join(m.dir, frozenName(address)+".value.tf"))
+	for base, code := range generated {
+		name, err := filepath.Rel(s.Copy.Dir, filepath.Join(m.dir, base))
 		if err == nil {
-			err = s.Copy.Write(name, fmt.Appendf(nil, "locals {\n  %s = %s\n}\n", frozenName(address), value))
+			s.originals[name], err = nil, s.Copy.Write(name, []byte(code))
 		}
 		if err != nil {
 			return err

@@ -1,14 +1,13 @@
 package sandbox
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
-// spread leaves out whatever needs a value that is gone and that the state does not have.
-func (s *sealing) spread() error {
+// spread leaves out whatever needs a value that is lost.
+func (s *sealing) spread() {
 	for again := true; again; {
 		again = false
 		for _, m := range s.modules {
@@ -17,96 +16,101 @@ func (s *sealing) spread() error {
 				if !stranded {
 					continue
 				}
-				if err := s.strand(m, o, origin); err != nil {
-					return err
+				if o.isResource() || o.call == nil && !strings.HasPrefix(o.address, "local.") && !o.isImport() && !isInternal(m, o) {
+					s.omit(m, o.address, o.node, "it needs a value from "+origin.What)
 				}
+				s.lose(m, o, origin)
 				again = true
 			}
 		}
 	}
-	return nil
+}
+
+// isInternal reports a variable, or an output that only the stack's own code reads.
+func isInternal(m *module, o *object) bool {
+	return strings.HasPrefix(o.address, "var.") || strings.HasPrefix(o.address, "output.") && m.paths[0] != ""
 }
 
 // stranded reports whether an object that is still there cannot stay, and what began that.
 func (m *module) stranded(o *object) (Omission, bool) {
-	if _, gone := m.gone[o.address]; gone {
+	if _, lost := m.lost[o.address]; lost {
 		return Omission{}, false
 	}
-	if o.node.Name == "import" {
-		modules, target := m.child(o.node.Member("to").Address())
+	if o.isImport() {
+		target := o.node.Member("to").Address()
+		if origin, lost := m.lostAt(target[:min(2, len(target))]); lost {
+			return origin, true
+		}
+		modules, target := m.child(target)
 		for _, owner := range modules {
-			if origin, gone := owner.gone[strings.Join(target, ".")]; gone {
-				o.essential = false
+			if origin, lost := owner.lostAt(target); lost || owner.mirrors[strings.Join(target, ".")] != nil {
 				return origin, true
 			}
 		}
 	}
 	for _, called := range o.feeds {
-		if origin, gone := called.gone["var."+o.node.Name]; gone {
+		if origin, lost := called.lost["var."+o.node.Name]; lost {
 			return origin, true
 		}
 	}
 	for _, use := range o.uses {
-		if address, origin, gone := m.lookUp(use.Names); gone && m.frozen[address] == "" {
+		if origin, lost := m.lostAt(use.Names); lost {
 			return origin, true
 		}
 	}
 	return Omission{}, false
 }
 
-// lookUp reports whether a reference leads to an object that is gone.
-func (m *module) lookUp(names []string) (address string, origin Omission, gone bool) {
+// lostAt reports whether a reference leads to an object that is lost.
+func (m *module) lostAt(names []string) (origin Omission, lost bool) {
 	if len(names) > 2 && names[0] == "module" {
 		for _, called := range m.calls[names[1]] {
-			if origin, gone = called.gone["output."+names[2]]; gone {
-				return strings.Join(names[:3], "."), origin, true
+			if origin, lost = called.lost["output."+names[2]]; lost {
+				return origin, true
 			}
 		}
-		return "", Omission{}, false
+		names = names[:2]
 	}
-	for steps := 2; steps <= min(3, len(names)) && !gone; steps++ {
-		address = strings.Join(names[:steps], ".")
-		origin, gone = m.gone[address]
+	for steps := 2; steps <= min(3, len(names)) && !lost; steps++ {
+		origin, lost = m.lost[strings.Join(names[:steps], ".")]
 	}
-	return address, origin, gone
+	return origin, lost
 }
 
-func (s *sealing) strand(m *module, o *object, origin Omission) error {
-	switch {
-	case o.essential:
-		return fmt.Errorf("stopped before running anything: %s (%s) needs a value from %s (%s), which cannot run because %s. "+
-			"Rehearse with a state that records that value, or pass the value in as a variable",
-			within(m.paths[0], o.address), o.node.Position(), origin.What, origin.Where, origin.Why)
-	case o.isResource(), o.node.Name == "check":
-		s.leaveOut(m, o, "it needs a value from "+origin.What)
-	case o.node.Name == "output" && m.paths[0] == "":
-		s.omit(m, o.address, o.node, "it needs a value from "+origin.What)
-	}
-	m.gone[o.address] = origin
+func (s *sealing) lose(m *module, o *object, origin Omission) {
+	m.lost[o.address] = origin
+	delete(m.mirrors, o.address)
 	for _, called := range o.feeds {
-		called.gone["var."+o.node.Name] = origin
+		called.lost["var."+o.node.Name] = origin
 	}
-	return nil
 }
 
 // rewrite makes a module's files say what was decided.
 func (s *sealing) rewrite(m *module) error {
+	for _, a := range m.arguments {
+		a.fallBack(s.madeUp)
+	}
+	generated := map[string]string{}
+	for _, mirror := range m.mirrors {
+		generated[mirror.name()+".tf"] = mirror.code(s.Rehearsal)
+	}
+	for node, a := range m.arguments {
+		if a.edits != nil && node.Expr() == a.text {
+			node.SetExpr(a.edited())
+		}
+	}
 	for _, o := range m.objects {
-		if _, gone := m.gone[o.address]; gone {
+		if _, lost := m.lost[o.address]; lost || m.mirrors[o.address] != nil {
 			o.node.Remove()
-			continue
-		}
-		for _, use := range o.uses {
-			if address, origin, gone := m.lookUp(use.Names); gone && !use.Redirect(address, "local."+frozenName(address)) {
-				return fmt.Errorf("stopped before running anything: cannot put the recorded value of %s into %s; "+
-					"pass the value in as a variable", origin.What, o.node.Position())
-			}
-		}
-		if len(o.node.Labels) > 0 {
+		} else if len(o.node.Labels) > 0 {
 			s.dropOrdering(m, o.address, o.node)
 		}
 	}
 	for _, call := range m.blocks("module", 1) {
+		if _, lost := m.lost["module."+call.Labels[0]]; lost {
+			call.Remove()
+			continue
+		}
 		s.dropOrdering(m, "module."+call.Labels[0], call)
 		for _, called := range m.calls[call.Labels[0]] {
 			call.Member("providers").Filter(func(name []string) bool { return name == nil || s.allowsName(called, name[0]) })
@@ -117,13 +121,14 @@ func (s *sealing) rewrite(m *module) error {
 			requirement.Remove()
 		}
 	}
-	return s.save(m)
+	return s.save(m, generated)
 }
 
 func (s *sealing) dropOrdering(m *module, address string, block *tfsource.Node) {
 	stays := func(names []string) bool {
-		_, _, gone := m.lookUp(names)
-		return !gone
+		_, lost := m.lostAt(names)
+		mirror, _ := m.mirrorNamed(names)
+		return !lost && mirror == nil
 	}
 	block.Member("depends_on").Filter(stays)
 	for _, lifecycle := range block.Blocks("lifecycle", 0) {

@@ -2,17 +2,16 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
@@ -22,7 +21,7 @@ type state struct {
 	path      string
 	fields    map[string]json.RawMessage
 	resources []stateResource
-	pruned    bool
+	edited    bool
 }
 
 type stateResource struct {
@@ -42,6 +41,9 @@ type stateInstance struct {
 func (r stateResource) address() string {
 	return strings.TrimPrefix(r.Mode+".", "managed.") + r.Type + "." + r.Name
 }
+
+// path is the resource's address from the root, without indexes.
+func (r stateResource) path() string { return within(tfsource.WithoutIndexes(r.Module), r.address()) }
 
 // source reads provider["HOST/NAMESPACE/NAME"].ALIAS, which a module's address may precede.
 func (r stateResource) source() string {
@@ -72,7 +74,7 @@ func readState(path string) (*state, error) {
 }
 
 func (s *state) save() error {
-	if !s.pruned {
+	if !s.edited {
 		return nil
 	}
 	resources := []json.RawMessage{}
@@ -89,72 +91,118 @@ func (s *state) save() error {
 func (s *sealing) pruneState() {
 	gone := map[string]bool{}
 	for _, m := range s.modules {
-		for address := range m.gone {
+		for _, address := range slices.AppendSeq(slices.Collect(maps.Keys(m.lost)), maps.Keys(m.mirrors)) {
 			for _, path := range m.paths {
 				gone[within(path, address)] = true
 			}
 		}
 	}
+	isGone := func(r stateResource) bool {
+		return slices.ContainsFunc(enclosing(s.moves.follow(r.path())), func(address string) bool { return gone[address] })
+	}
+	objection := func(r stateResource) string {
+		return cmp.Or(s.Exclude[r.path()], s.Substitute[r.path()], s.objection(r.source(), r.Type))
+	}
 	s.state.resources = slices.DeleteFunc(s.state.resources, func(r stateResource) bool {
-		address := within(tfsource.WithoutIndexes(r.Module), r.address())
-		why := s.Exclude[address]
-		if why == "" {
-			why = s.objection(r.source(), r.Type)
+		drop := isGone(r) || objection(r) != ""
+		if drop {
+			s.dropped, s.state.edited = append(s.dropped, r), true
 		}
-		if why != "" && !gone[address] && r.Mode == "managed" {
-			s.omitted = append(s.omitted, Omission{within(r.Module, r.address()), "state", why})
-		}
-		s.state.pruned = s.state.pruned || why != "" || gone[address]
-		return why != "" || gone[address]
+		return drop
 	})
-}
-
-func frozenName(address string) string {
-	return "holdfast_recorded--" + strings.ReplaceAll(address, ".", "--")
-}
-
-// valueOf writes a resource's recorded value as an expression. One folder's code serves every
-// instance of its module, so there is a value only if the state has just one.
-func (s *state) valueOf(modulePaths []string, address string) (string, bool) {
-	var found []stateResource
-	for _, resource := range s.resources {
-		if resource.address() == address && slices.Contains(modulePaths, tfsource.WithoutIndexes(resource.Module)) {
-			found = append(found, resource)
+	for _, r := range s.dropped {
+		if !isGone(r) && r.Mode == "managed" {
+			s.orphans = append(s.orphans, r)
+			s.omitted = append(s.omitted, Omission{within(r.Module, r.address()), "state", objection(r)})
 		}
 	}
-	if len(found) != 1 || len(modulePaths) != 1 {
-		return "", false
+}
+
+// enclosing lists an address that has no indexes, and the modules around it.
+func enclosing(address string) []string {
+	list, steps := []string{address}, strings.Split(address, ".")
+	for end := 2; end < len(steps) && steps[end-2] == "module"; end += 2 {
+		list = append(list, strings.Join(steps[:end], "."))
 	}
-	var counted, keyed []string
-	for _, instance := range found[0].Instances {
-		var key string
-		switch {
-		case instance.Deposed != "":
-		case instance.Key == nil:
-			return instance.expression(), true
-		case json.Unmarshal(instance.Key, &key) == nil:
-			keyed = append(keyed, quote(key)+" = "+instance.expression())
-		default:
-			counted = append(counted, instance.expression())
+	return list
+}
+
+const (
+	sleepType = "time_sleep"
+	noWait    = "0s"
+)
+
+var sleepDurations = []string{"create_duration", "destroy_duration"}
+
+// skipSleeps makes the state agree with code in which no time_sleep waits. A sleep that is being
+// deleted takes its duration from here.
+func (s *state) skipSleeps() {
+	for i, r := range s.resources {
+		if r.Type == sleepType {
+			s.resources[i].raw, s.edited = recordedDuration.ReplaceAll(r.raw, []byte(`$1"`+noWait+`"`)), true
 		}
 	}
-	if keyed != nil {
-		return "{ " + strings.Join(keyed, ", ") + " }", true
+}
+
+var recordedDuration = regexp.MustCompile(`("(?:` + strings.Join(sleepDurations, "|") + `)"\s*:\s*)"[^"]*"`)
+
+// record is one instance of a block, as the state has it.
+type record struct {
+	stateInstance
+	module string
+}
+
+// recordsOf returns a block's instances in every instance of its module.
+func (s *sealing) recordsOf(m *module, address string) []record {
+	if s.recorded == nil {
+		s.recorded = map[string][]record{}
+		for _, r := range slices.Concat(s.state.resources, s.dropped) {
+			for _, instance := range r.Instances {
+				if now := s.moves.follow(r.path()); instance.Deposed == "" {
+					s.recorded[now] = append(s.recorded[now], record{instance, r.Module})
+				}
+			}
+		}
 	}
-	return "[" + strings.Join(counted, ", ") + "]", true
+	var records []record
+	for _, path := range m.paths {
+		records = append(records, s.recorded[within(path, address)]...)
+	}
+	return records
+}
+
+// key is the instance's key as text, and "" if it has none.
+func (i stateInstance) key() string {
+	var text string
+	if json.Unmarshal(i.Key, &text) != nil {
+		return string(i.Key)
+	}
+	return text
+}
+
+// values decodes the attributes.
+func (i stateInstance) values() map[string]any {
+	values := map[string]any{}
+	for name, text := range i.Attributes {
+		var value any
+		// The state has been decoded once already.
+		_ = json.Unmarshal(untyped(text), &value)
+		values[name] = value
+	}
+	return values
 }
 
 func (i stateInstance) expression() string {
 	var attributes []string
 	for _, name := range slices.Sorted(maps.Keys(i.Attributes)) {
-		value := "jsondecode(" + quote(string(untyped(i.Attributes[name]))) + ")"
+		value := "jsondecode(" + tfsource.Quote(string(untyped(i.Attributes[name]))) + ")"
 		for _, path := range i.Sensitive {
 			if len(path) > 0 && bytes.Equal(path[0].Value, []byte(`"`+name+`"`)) {
 				value = "sensitive(" + value + ")"
 				break
 			}
 		}
-		attributes = append(attributes, quote(name)+" = "+value)
+		attributes = append(attributes, tfsource.Quote(name)+" = "+value)
 	}
 	return "{ " + strings.Join(attributes, ", ") + " }"
 }
@@ -167,5 +215,3 @@ func untyped(value json.RawMessage) json.RawMessage {
 	}
 	return value
 }
-
-func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/standin"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
@@ -175,7 +176,8 @@ func (s *Stack) write(name string, content []byte) {
 }
 
 func (s *Stack) sandbox() *sandbox.Sandbox {
-	return &sandbox.Sandbox{Copy: s.copy, State: filepath.Join(s.Dir, stateFile), Allow: s.options.Allow}
+	account := standin.Maker{Subscription: s.Azure.SubscriptionID(), Tenant: s.Azure.Env()["ARM_TENANT_ID"]}
+	return &sandbox.Sandbox{Copy: s.copy, State: filepath.Join(s.Dir, stateFile), Allow: s.options.Allow, Maker: account}
 }
 
 func (s *Stack) logOmissions(omitted []sandbox.Omission, err error) {

@@ -1,11 +1,9 @@
 package rehearsal
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/seed"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
@@ -20,6 +18,7 @@ func (r *rehearsal) startAzure() error {
 			return err
 		}
 	}
+	account.StoreUnknownTypes = true
 	if r.azure, err = armsim.Start(account); err != nil {
 		return err
 	}
@@ -58,27 +57,4 @@ func (r *rehearsal) accountOfState() (armsim.Options, error) {
 		}
 	}
 	return account, nil
-}
-
-// watchProxy ends the context once a provider has tried to leave the simulator. Otherwise it
-// would retry the refused connection until its timeout, which is often half an hour.
-func (r *rehearsal) watchProxy(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	go func() {
-		ticker := time.NewTicker(200 * time.Millisecond)
-		defer ticker.Stop()
-		for len(r.azure.Blocked()) == 0 && ctx.Err() == nil {
-			<-ticker.C
-		}
-		cancel(fmt.Errorf("stopped, because the stack tried to reach %s, which is not simulated", strings.Join(r.azure.Blocked(), ", ")))
-	}()
-	return ctx, func() { cancel(nil) }
-}
-
-func writes(azure *armsim.Server) []Write {
-	list := []Write{}
-	for _, request := range azure.Writes() {
-		list = append(list, Write{Method: request.Method, ID: request.Path, Error: request.Code, Echoed: request.Echoed})
-	}
-	return list
 }

@@ -129,21 +129,3 @@ resource "azurerm_resource_group" "hub" {
 	assert.Equal(t, []string{"azurerm_resource_group.lost"}, result.Missing)
 	assert.Equal(t, rehearsal.Findings, result.Verdict)
 }
-
-func TestWhatTheSimulatorLacksIsNoFinding(t *testing.T) {
-	slowParallel(t)
-	result := rehearse(t, rehearsal.Options{Dir: scratch.Dir(t, files{"main.tf": `
-provider "azurerm" {
-  features {}
-}
-resource "azurerm_maps_account" "unknown" {
-  name                = "maps"
-  location            = "westeurope"
-  resource_group_name = "rg"
-  sku_name            = "G2"
-}`})})
-	assert.Equal(t, rehearsal.Incomplete, result.Verdict)
-	require.Len(t, result.NotSimulated, 1)
-	assert.Contains(t, result.NotSimulated[0], "Microsoft.Maps/accounts/maps")
-	assert.Contains(t, result.Apply.Errors[0], "azurerm_maps_account.unknown")
-}

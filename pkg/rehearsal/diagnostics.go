@@ -21,7 +21,7 @@ func describe(d runner.Diagnostic) string {
 		position = fmt.Sprintf("%s:%d", name, d.Range.Start.Line)
 	}
 	parts := []string{position, d.Address, strings.TrimSpace(d.Summary), strings.TrimSpace(d.Detail)}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
+	return goAdvice.ReplaceAllString(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": "), "")
 }
 
 func failures(diagnostics []runner.Diagnostic, err error) []string {
@@ -41,7 +41,9 @@ func failureList(heading string, failures []string) error {
 
 var (
 	// snippet matches the source lines and values that the engine quotes under an error.
-	snippet    = regexp.MustCompile(`(?m)^\s*(\d+:|[│├]).*$`)
+	snippet = regexp.MustCompile(`(?m)^\s*(\d+:|[│├]).*$`)
+	// goAdvice matches what the simulator tells those who run it from Go.
+	goAdvice   = regexp.MustCompile(` ?(Load a snapshot|Add the action)[^.]*armsim\.Options\.\w+\.`)
 	blankLines = regexp.MustCompile(`\n\s*\n`)
 	// userInfo matches the token in a module's or a proxy's address.
 	userInfo = regexp.MustCompile(`(https?://)[^/@\s]+@`)
@@ -54,24 +56,6 @@ func withoutSnippets(err error) string {
 	}
 	text = snippet.ReplaceAllString(text, "")
 	return strings.TrimSpace(blankLines.ReplaceAllString(userInfo.ReplaceAllString(text, "${1}(sensitive)@"), "\n"))
-}
-
-func explainInit(err error) error {
-	failure, ran := errors.AsType[*runner.Failure](err)
-	if !ran {
-		return err
-	}
-	heading := "cannot initialise the stack"
-	if failure.Args[0] == "get" {
-		heading = "cannot get the stack's modules"
-	}
-	text := withoutSnippets(err)
-	explained := failureList(heading, []string{text})
-	if flat := squeeze(text); strings.Contains(flat, "provider packages") || strings.Contains(flat, "to install provider") {
-		return fmt.Errorf("%w\nProviders are installed as terraform init installs them: from the registry, or from a mirror "+
-			"that the file in TF_CLI_CONFIG_FILE names. Make that version available there, or change the constraint", explained)
-	}
-	return explained
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -87,7 +87,7 @@ import {
 }
 resource "time_static" "disguised" {}
 resource "terraform_data" "overridden" { depends_on = [kubernetes_namespace.apps, module.apps] }
-resource "terraform_data" "stranded" { input = module.apps.release }
+resource "terraform_data" "user" { input = module.apps.release }
 data "external" "program" { program = ["touch", "OUTSIDE/ran"] }
 data "local_command" "program" { command = "touch" }
 data "tls_certificate" "server" { url = "tls://SERVER" }
@@ -131,14 +131,14 @@ output "harmless" { value = var.harmless }`,
 
 			result := rehearse(t, rehearsal.Options{Dir: dir, Engine: testenv.Tool(t, name)})
 			assert.Equal(t, rehearsal.Safe, result.Verdict)
-			assert.Equal(t, map[bool]int{false: 4, true: 5}[name == "tofu"], result.Plan.Summary.Create, "the harmless resources were not applied")
+			assert.Equal(t, map[bool]int{false: 5, true: 6}[name == "tofu"], result.Plan.Summary.Create, "the harmless resources were not applied")
 			assert.Empty(t, result.Providers)
 			assert.Equal(t, before, scratch.Read(t, absolute))
 			assert.ElementsMatch(t, []string{
 				"backend http", "cloud", "kubernetes_namespace.apps", "time_static.disguised", "aws_instance.server",
 				"data.external.program", "data.local_command.program", "data.tls_certificate.server",
-				"data.terraform_remote_state.network", "check.healthy", "output.program",
-				"module.apps.helm_release.app", "terraform_data.stranded",
+				"data.terraform_remote_state.network", "check.healthy",
+				"module.apps.helm_release.app",
 				"terraform_data.overridden provisioner local-exec", "terraform_data.json provisioner local-exec",
 				"terraform_data.tofu provisioner local-exec", "module.absolute.terraform_data.run provisioner local-exec",
 				"module.downloaded.module.inner.terraform_data.run provisioner local-exec",
@@ -248,18 +248,9 @@ func TestStopsWhereItCannotLeaveOut(t *testing.T) {
 	downloaded := world.dir(t, files{"main.tf": fmt.Sprintf(`module "inner" { source = %q }`, absolute)})
 	scratch.Commit(t, downloaded)
 	for message, stack := range map[string]files{
-		"module.group.azurerm_resource_group.main (group/main.tf:2) needs a value from data.external.name (main.tf:1)": {
-			"main.tf": `data "external" "name" { program = ["touch", "OUTSIDE/ran"] }
-module "group" {
-  source = "./group"
-  name   = data.external.name.result.name
-}`,
-			"group/main.tf": `variable "name" {}
-resource "azurerm_resource_group" "main" { name = var.name }`,
-		},
-		"there is no resource to rehearse\nLeft out of the copy:\n  aws_instance.a (main.tf:1)": {"main.tf": `resource "aws_instance" "a" {}`},
-		"module.a.module.inner has parts that act outside the simulator":                        {"main.tf": `module "a" { source = "git::file://` + downloaded + `" }`},
-		"broken.tf:1,": {"main.tf": provisioned, "broken.tf": `resource "a" {`},
+		"there is no resource to rehearse":                               {"main.tf": `locals { a = 1 }`},
+		"module.a.module.inner has parts that act outside the simulator": {"main.tf": `module "a" { source = "git::file://` + downloaded + `" }`},
+		"broken.tf:1": {"main.tf": provisioned, "broken.tf": `resource "a" {`},
 	} {
 		_, err := rehearsal.Run(t.Context(), rehearsal.Options{Dir: world.dir(t, stack)})
 		assert.ErrorContains(t, err, message)

@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/plandiff"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
@@ -19,7 +21,6 @@ import (
 type plan struct {
 	*plancheck.Plan
 	shown *tfjson.Plan
-	empty bool
 	// version is the engine's.
 	version string
 }
@@ -40,36 +41,31 @@ func (s *stack) plan(ctx context.Context) (*plan, error) {
 		if outside == nil || p.Stopped() {
 			return p, nil
 		}
-		if err := s.exclude(outside); err != nil {
+		if err := s.leaveOutFiles(outside); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// planAgain judges the plan after the apply. An empty one need not be read.
-func (s *stack) planAgain(ctx context.Context) (*Plan, error) {
-	saved, err := s.savePlan(ctx)
-	p := &plan{Plan: new(plancheck.Plan), shown: &tfjson.Plan{}}
-	if err == nil && !saved.Empty {
-		p, err = s.readPlan(ctx, saved)
+// savePlan plans until only conditions fail, and leaves out whatever else does.
+func (s *stack) savePlan(ctx context.Context) (saved *runner.Plan, err error) {
+	for {
+		errs := s.watched(ctx, func(ctx context.Context, engine runner.Runner) {
+			saved, err = engine.Plan(ctx, s.planFile, s.planArgs...)
+		})
+		if errs == nil && err != nil {
+			return nil, failureList("the plan failed", failures(nil, err))
+		}
+		if errs == nil {
+			errs = saved.Errors()
+		}
+		if !slices.ContainsFunc(errs, func(d runner.Diagnostic) bool { return !isCondition(d) }) {
+			return saved, nil
+		}
+		if again, err := s.workAround(errs, false); err != nil || !again {
+			return nil, failureList("the plan failed", failures(errs, err))
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	outcome := p.outcome(plancheck.Options{})
-	// A check block reads its data source again in every plan.
-	outcome.Changes = slices.DeleteFunc(outcome.Changes, func(c Change) bool { return c.Action == plancheck.ReadData })
-	return &outcome, nil
-}
-
-func (s *stack) savePlan(ctx context.Context) (*runner.Plan, error) {
-	ctx, stop := s.watchProxy(ctx)
-	defer stop()
-	saved, err := s.runner.Plan(ctx, s.planFile, s.planArgs...)
-	if err != nil {
-		return nil, failureList("the plan failed", failures(nil, err))
-	}
-	return saved, nil
 }
 
 func (s *stack) readPlan(ctx context.Context, saved *runner.Plan) (*plan, error) {
@@ -77,25 +73,19 @@ func (s *stack) readPlan(ctx context.Context, saved *runner.Plan) (*plan, error)
 	if err != nil {
 		return nil, failureList("cannot read the plan", failures(nil, err))
 	}
-	p := &plan{Plan: read, shown: &tfjson.Plan{}, empty: saved.Empty, version: saved.Version}
+	p := &plan{Plan: read, shown: &tfjson.Plan{}, version: saved.Version}
+	s.lastPlan = p
 	s.secrets.plans = append(s.secrets.plans, read)
-	diagnostics := saved.Errors()
+	var conditions []plancheck.Diagnostic
+	for _, d := range saved.Errors() {
+		d.Summary = "Resource precondition failed"
+		conditions = append(conditions, d.Diagnostic)
+	}
 	text, _ := saved.JSON(ctx)
-	if err := json.Unmarshal(text, p.shown); err != nil && diagnostics == nil {
+	if err := json.Unmarshal(text, p.shown); err != nil && conditions == nil {
 		return nil, failureList("cannot read the plan", failures(nil, err))
 	}
-	var attached []plancheck.Diagnostic
-	for _, d := range diagnostics {
-		// prevent_destroy is a condition in all but name, and what it stops is a finding.
-		if strings.HasSuffix(strings.ToLower(d.Summary), "instance cannot be destroyed") {
-			d.Summary = "Resource precondition failed"
-		}
-		attached = append(attached, d.Diagnostic)
-	}
-	if p.Attach(attached) != nil {
-		return nil, failureList("the plan failed", failures(diagnostics, nil))
-	}
-	return p, nil
+	return p, p.Attach(conditions)
 }
 
 // filesOutside lists the local files that the plan would write or delete outside the copy, or at
@@ -118,24 +108,65 @@ func (s *stack) filesOutside(shown *tfjson.Plan) []string {
 	return addresses
 }
 
-func (s *stack) exclude(addresses []string) error {
-	before := len(s.sandbox.Exclude)
-	if before == 0 {
-		s.sandbox.Exclude = map[string]string{}
-	}
+func (s *stack) leaveOutFiles(addresses []string) error {
+	before := len(s.substitute)
 	for _, address := range addresses {
-		s.sandbox.Exclude[tfsource.WithoutIndexes(address)] = "its file may lie outside the copy"
+		s.substitute[tfsource.WithoutIndexes(address)] = "its file may lie outside the copy"
 	}
-	if len(s.sandbox.Exclude) == before {
+	if len(s.substitute) == before {
 		return fmt.Errorf("stopped before the apply: %s writes outside the copy, and could not be left out", addresses[0])
 	}
-	omitted, err := s.sandbox.Reseal()
-	s.omitted = append(s.omitted, omitted...)
-	return err
+	return s.sealAgain()
 }
 
+// outcome judges the plan, and shows nothing of the sandbox's own resources.
 func (p *plan) outcome(options plancheck.Options) Plan {
-	return Plan{Stopped: p.Stopped(), Report: plancheck.Check(p.Plan, options), Changes: plandiff.List(p.shown)}
+	outcome := Plan{Stopped: p.Stopped(), Report: plancheck.Check(p.Plan, options)}
+	counters := map[plancheck.Action]*int{
+		plancheck.Create: &outcome.Summary.Create, plancheck.Update: &outcome.Summary.Update, plancheck.Delete: &outcome.Summary.Delete,
+	}
+	outcome.Changes = slices.DeleteFunc(plandiff.List(p.shown), func(c Change) bool {
+		if !sandbox.IsShadow(c.Address) {
+			return false
+		}
+		if counter := counters[c.Action]; counter != nil {
+			*counter--
+		}
+		if c.MovedFrom != "" {
+			outcome.Summary.Move--
+		}
+		return true
+	})
+	return outcome
+}
+
+// azureChanges lists the azurerm resources that the plan creates, updates or replaces.
+func (p *plan) azureChanges() []*tfjson.ResourceChange {
+	return slices.DeleteFunc(slices.Clone(p.shown.ResourceChanges), func(resource *tfjson.ResourceChange) bool {
+		return !strings.HasSuffix(resource.ProviderName, "/azurerm") || resource.Mode != tfjson.ManagedResourceMode ||
+			resource.Change.Actions.NoOp() || resource.Change.After == nil
+	})
+}
+
+// earlyLookUps finds the data sources that found nothing because this very plan is yet to create
+// their object. Their stand-ins would hide that the real plan fails.
+func (p *plan) earlyLookUps(notFound map[string]string) []plancheck.Finding {
+	var findings []plancheck.Finding
+	for _, resource := range p.azureChanges() {
+		name, group := textOf(resource.Change.After, "name"), textOf(resource.Change.After, "resource_group_name")
+		for address, text := range notFound {
+			if resource.Change.Actions.Create() && strings.Contains(address, "data."+resource.Type+".") &&
+				name != "" && strings.Contains(text, strconv.Quote(name)) && strings.Contains(text, group) {
+				findings = append(findings, plancheck.Finding{
+					Rule: RuleEarlyLookUp, Severity: plancheck.SeverityError, Address: address, Summary: "is read before its object exists",
+					Cause:  "It looks up what " + resource.Address + " is yet to create, so the real plan fails.",
+					Remedy: "Refer to that resource itself, or add it to the data source's depends_on.",
+				})
+			}
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b plancheck.Finding) int { return strings.Compare(a.Address, b.Address) })
+	return findings
 }
 
 // missingFromAzure lists what the state has and the refresh did not find. The plan creates it

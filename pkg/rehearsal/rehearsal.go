@@ -12,8 +12,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
@@ -38,9 +40,14 @@ type Options struct {
 	Workspace string
 	// Engine is "terraform" (the default), "tofu", or the path of either.
 	Engine string
+	// Assume are "ADDRESS=VALUE". Each replaces the stand-in at that address.
+	Assume []string
+	// On is the day of the change: the simulator refuses what Azure would refuse then. The old
+	// code of From is deployed without a calendar, and so is everything if On is zero.
+	On time.Time
 	// Check adjusts how plans are judged.
 	Check plancheck.Options
-	// Progress, if set, is told of each step as it starts.
+	// Progress, if set, is told of each step as it starts, and of each long wait. Calls do not overlap.
 	Progress func(step string)
 }
 
@@ -52,12 +59,20 @@ type rehearsal struct {
 	variables *variables
 	secrets   *secrets
 	result    *Result
+	obstacles
+	assumptions []*sandbox.Assumption
+	// standIns are those that are not the sandbox's, and supposed the resources that were made for them.
+	standIns []StandIn
+	supposed []armsim.ID
+	// oldCode is set while From is being deployed.
+	oldCode bool
 }
 
 // Run rehearses. An error means that there was no plan to judge; what goes wrong after that is
 // part of the Result. Neither shows a sensitive value or a private key.
 func Run(ctx context.Context, options Options) (result *Result, err error) {
 	r := &rehearsal{Options: options, secrets: &secrets{}, result: newResult()}
+	r.obstacles = obstacles{exclude: map[string]string{}, substitute: map[string]string{}, notFound: map[string]string{}}
 	if err := r.checkOptions(); err != nil {
 		return nil, err
 	}
@@ -85,6 +100,9 @@ func (r *rehearsal) run(ctx context.Context) (err error) {
 	if r.variables, err = readVariables(r.Options); err != nil {
 		return err
 	}
+	if err := r.readAssumptions(); err != nil {
+		return err
+	}
 	if err := r.startAzure(); err != nil {
 		return err
 	}
@@ -96,6 +114,7 @@ func (r *rehearsal) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	r.azure.SetDate(r.On)
 	r.progress("Copying the stack and installing its providers")
 	stack, err := r.newStack(ctx, r.Dir, "", state)
 	if err != nil {
@@ -113,8 +132,9 @@ func (r *rehearsal) deployOldCode(ctx context.Context) (state []byte, err error)
 	if info, err := os.Stat(r.From); err == nil && info.IsDir() {
 		dir, ref, label = r.From, "", "the folder "+r.From
 	}
+	r.oldCode = true
 	defer func() {
-		if err != nil {
+		if r.oldCode = false; err != nil {
 			err = fmt.Errorf("cannot deploy the old code from %s: %w", label, err)
 		}
 	}()
@@ -130,53 +150,83 @@ func (r *rehearsal) deployOldCode(ctx context.Context) (state []byte, err error)
 	if plan.Stopped() {
 		return nil, errors.New("its plan stopped:\n" + plancheck.Check(plan.Plan, plancheck.Options{}).Text())
 	}
-	if failures := stack.apply(ctx); failures != nil {
+	if failures := stack.apply(ctx, plan); failures != nil {
 		return nil, failureList("its apply failed", failures)
 	}
 	r.result.OldProviders = stack.providers
-	r.result.leaveOut(stack.omitted)
-	return os.ReadFile(stack.sandbox.State)
+	r.result.leaveOut(slices.Concat(stack.omitted, stack.cut))
+	// This marks the assumptions that only the old code needs.
+	stack.sandbox.Review(stack.lastPlan.shown)
+	return stack.currentState(), nil
 }
 
 func (r *rehearsal) tryChange(ctx context.Context, stack *stack) error {
 	r.progress("Planning")
 	r.azure.ClearRequests()
 	plan, err := stack.plan(ctx)
-	if err == nil && len(plan.shown.ResourceChanges) == 0 && !plan.Stopped() {
-		err = errors.New("there is no resource to rehearse")
-	}
-	if err != nil && len(stack.omitted) > 0 {
-		return errors.Join(err, failureList("Left out of the copy", texts(stack.omitted)))
-	}
 	if err != nil {
+		return err
+	}
+	if err := stack.checkNotEmpty(plan); err != nil {
 		return err
 	}
 	result := r.result
 	result.Engine, result.Providers = filepath.Base(r.Engine)+" "+plan.version, stack.providers
 	result.FirstDeployment = r.State == nil && r.From == ""
-	result.leaveOut(stack.omitted)
 	result.Plan, result.Missing = plan.outcome(r.Check), plan.missingFromAzure()
-	if plan.Stopped() || plan.empty {
-		return nil
-	}
-
-	r.progress("Applying")
-	result.Apply = &Apply{Errors: append([]string{}, stack.apply(ctx)...)}
-	result.Apply.Writes = writes(r.azure)
-	if len(result.Apply.Errors) == 0 {
-		// The apply has decided these.
-		result.Plan.Findings = slices.DeleteFunc(result.Plan.Findings, func(f plancheck.Finding) bool {
-			return f.Rule == plancheck.RuleConditionUndecided
-		})
-		r.progress("Planning again")
-		if result.SecondPlan, err = stack.planAgain(ctx); err != nil {
-			result.SecondPlan = &Plan{Changes: []Change{}, Report: plancheck.Report{Findings: []plancheck.Finding{}}, Error: err.Error()}
+	result.Plan.Findings = slices.Insert(result.Plan.Findings, 0, plan.earlyLookUps(r.notFound)...)
+	review := stack.sandbox.Review(plan.shown)
+	if !plan.Stopped() {
+		if err := r.checkAssumptions(review, plan); err != nil {
+			return err
+		}
+		if len(result.Plan.Changes) > 0 {
+			r.applyChange(ctx, stack, plan)
 		}
 	}
-	if len(result.Apply.Errors) > 0 || result.SecondPlan.Error != "" {
+	result.leaveOut(slices.Concat(stack.omitted, stack.cut))
+	result.LeftOutChanges = append(result.LeftOutChanges, review.Changes...)
+	result.CouldNotRun = append(result.CouldNotRun, r.failures...)
+	result.StandIns = stack.allStandIns(review, plan)
+	if len(r.failures) > 0 || result.applyFailed() {
 		result.NotSimulated = append(append(result.NotSimulated, r.azure.Unsimulated()...), r.azure.Blocked()...)
 	}
 	return nil
+}
+
+// checkNotEmpty refuses a stack of which there is nothing to judge.
+func (s *stack) checkNotEmpty(p *plan) error {
+	var errs []string
+	for _, failure := range s.failures {
+		if !failure.Simulated {
+			errs = append(errs, failure.Error)
+		}
+	}
+	switch {
+	case len(p.shown.ResourceChanges) > 0 || p.Stopped():
+	case errs != nil:
+		return failureList("the plan failed", errs)
+	case len(p.shown.OutputChanges) == 0 && p.shown.PriorState == nil && len(s.cut) == 0:
+		return errors.New("there is no resource to rehearse")
+	}
+	return nil
+}
+
+func (r *rehearsal) applyChange(ctx context.Context, stack *stack, plan *plan) {
+	r.progress("Applying")
+	result, before := r.result, r.held()
+	result.Apply = &Apply{Errors: append([]string{}, stack.apply(ctx, plan)...), Writes: writes(r.azure)}
+	result.Apply.Findings = plan.unplannedDeletions(before, r.held(), result.Apply.Writes, result.Plan.Report)
+	result.OnlyStored = stack.onlyStored(result.Apply.Writes)
+	if len(result.Apply.Errors) > 0 {
+		return
+	}
+	// The apply has decided these.
+	result.Plan.Findings = slices.DeleteFunc(result.Plan.Findings, func(f plancheck.Finding) bool {
+		return f.Rule == plancheck.RuleConditionUndecided
+	})
+	r.progress("Planning again")
+	result.SecondPlan = stack.planAgain(ctx, result.OnlyStored)
 }
 
 func (r *rehearsal) progress(step string) {

@@ -1,12 +1,11 @@
 package rehearsal
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/plandiff"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/secret"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -18,8 +17,18 @@ const (
 	Safe Verdict = "safe"
 	// Findings means that it does not.
 	Findings Verdict = "findings"
-	// Incomplete means that the plan has no error, but the rest needs more than the simulator has.
+	// Incomplete means that no fault was found, but a part of the change could not be judged.
 	Incomplete Verdict = "incomplete"
+)
+
+// The rules that take a rehearsal, and not only a plan.
+const (
+	// RuleUnsettled is a change that the second plan still has.
+	RuleUnsettled plancheck.Rule = "unsettled"
+	// RuleUnplannedDelete is a deletion in Azure that the plan shows as an update.
+	RuleUnplannedDelete plancheck.Rule = "unplanned-delete"
+	// RuleEarlyLookUp is a data source that reads what the same plan creates.
+	RuleEarlyLookUp plancheck.Rule = "early-look-up"
 )
 
 // Omission is a part of the stack that was not run: What it is, Where, and Why.
@@ -41,6 +50,15 @@ type Result struct {
 	Providers    map[string]string `json:"providers"`
 	OldProviders map[string]string `json:"old_providers,omitempty"`
 	LeftOut      []Omission        `json:"left_out"`
+	// LeftOutChanges are the changes to those parts. They are not judged.
+	LeftOutChanges []LeftOutChange `json:"left_out_changes"`
+	StandIns       []StandIn       `json:"stand_ins"`
+	CouldNotRun    []Failure       `json:"could_not_run"`
+	// OnlyStored lists the resources that were written although the simulator knows none of their
+	// type's rules, so that Azure may yet refuse them.
+	OnlyStored []string `json:"only_stored"`
+	// Unjudged has the reasons why the verdict is, or without findings would be, Incomplete.
+	Unjudged []string `json:"unjudged"`
 	// Missing lists the state's Azure resources that the simulator does not hold.
 	Missing []string `json:"missing"`
 	Plan    Plan     `json:"plan"`
@@ -48,8 +66,8 @@ type Result struct {
 	Apply *Apply `json:"apply"`
 	// SecondPlan is nil unless the apply succeeded.
 	SecondPlan *Plan `json:"second_plan"`
-	// NotSimulated lists the routes and hosts that a failed apply or second plan needed, and the
-	// Azure resources that were left out because azapi manages them.
+	// NotSimulated lists the routes and hosts that a failed resource asked for, and the azapi
+	// resources whose change matters but could not be judged.
 	NotSimulated []string `json:"not_simulated"`
 }
 
@@ -67,6 +85,8 @@ type Apply struct {
 	Errors []string `json:"errors"`
 	// Writes are in the order in which Azure got them.
 	Writes []Write `json:"writes"`
+	// Findings are the deletions that the plan did not show.
+	Findings []plancheck.Finding `json:"findings"`
 }
 
 // Write is a PUT, PATCH or DELETE. Its body is left out, since that may hold secrets.
@@ -80,7 +100,10 @@ type Write struct {
 }
 
 func newResult() *Result {
-	return &Result{FormatVersion: 1, LeftOut: []Omission{}, NotSimulated: []string{}}
+	return &Result{
+		FormatVersion: 1, LeftOut: []Omission{}, LeftOutChanges: []LeftOutChange{}, CouldNotRun: []Failure{},
+		OnlyStored: []string{}, Unjudged: []string{}, NotSimulated: []string{},
+	}
 }
 
 // leaveOut adds omissions, in place of the old code's of the same thing.
@@ -92,18 +115,19 @@ func (r *Result) leaveOut(omitted []Omission) {
 	r.LeftOut = append(slices.DeleteFunc(r.LeftOut, func(old Omission) bool { return again[old.What] }), omitted...)
 }
 
-// azapiResource matches the one type of that provider whose loss is the loss of an Azure resource.
-var azapiResource = regexp.MustCompile(`^(module\..*\.)?azapi_resource\.[^. ]+$`)
-
-// finish hides secrets in the texts that came from the engine and Azure, and sets the verdict.
+// finish sets the verdict, and hides secrets in the texts that came from the engine and Azure.
 func (r *Result) finish(redact func(string) string) {
-	lacking := len(r.NotSimulated) > 0
-	for i, route := range r.NotSimulated {
-		r.NotSimulated[i] = redact(route)
+	r.judge()
+	for i := range r.NotSimulated {
+		r.NotSimulated[i] = redact(r.NotSimulated[i])
 	}
-	for _, omission := range r.LeftOut {
-		if azapiResource.MatchString(omission.What) && !strings.Contains(omission.What, ".data.azapi_resource.") {
-			r.NotSimulated = append(r.NotSimulated, omission.What)
+	for i := range r.CouldNotRun {
+		r.CouldNotRun[i].Error = redact(r.CouldNotRun[i].Error)
+	}
+	for i, standIn := range r.StandIns {
+		r.StandIns[i].Address, r.StandIns[i].Value = redact(standIn.Address), redact(standIn.Value)
+		if standIn.Source == sandbox.Assumed && holdsSecret(standIn.Address) {
+			r.StandIns[i].Value = secret.Mask
 		}
 	}
 	for _, plan := range []*Plan{&r.Plan, r.SecondPlan} {
@@ -115,23 +139,19 @@ func (r *Result) finish(redact func(string) string) {
 			if finding.Rule == plancheck.RuleConditionFailed {
 				plan.Findings[i].Cause = redact(finding.Cause)
 			}
+			for j, change := range finding.Changes {
+				if finding.Rule == RuleUnsettled {
+					finding.Changes[j].Before, finding.Changes[j].After = redact(change.Before), redact(change.After)
+				}
+			}
 		}
 	}
-	failed := r.SecondPlan != nil && (r.SecondPlan.Error != "" || r.SecondPlan.Stopped || len(r.SecondPlan.Changes) > 0)
 	if r.Apply != nil {
 		for i, text := range r.Apply.Errors {
-			r.Apply.Errors[i], failed = redact(text), true
+			r.Apply.Errors[i] = redact(text)
 		}
 		for i, write := range r.Apply.Writes {
 			r.Apply.Writes[i].ID = redact(write.ID)
 		}
-	}
-	switch {
-	case !r.Plan.Safe(), len(r.Missing) > 0, failed && !lacking:
-		r.Verdict = Findings
-	case len(r.NotSimulated) > 0:
-		r.Verdict = Incomplete
-	default:
-		r.Verdict = Safe
 	}
 }

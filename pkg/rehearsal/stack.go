@@ -12,6 +12,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/terragrunt"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
 )
 
 // stack is one side of a rehearsal, copied, sealed and initialised.
@@ -20,8 +21,10 @@ type stack struct {
 	sandbox   sandbox.Sandbox
 	runner    runner.Runner
 	planFile  string
+	lastPlan  *plan
 	providers map[string]string
-	omitted   []Omission
+	// cut is what the sandbox has left out, and omitted is whatever else was.
+	cut, omitted []Omission
 	// code is where the side has its own version of a --var-file, and unit is set for a Terragrunt unit.
 	code *workcopy.Copy
 	unit *terragrunt.Stack
@@ -69,12 +72,16 @@ func (s *stack) initialise(ctx context.Context) (err error) {
 	if len(s.scratch) <= longestTempDir {
 		env["TMPDIR"] = s.scratch
 	}
-	s.runner = runner.Runner{Engine: s.Engine, Dir: s.sandbox.Copy.Dir, Azure: s.azure.Env(), Env: env, Mark: s.scratch}
-	omitted, err := s.runner.Prepare(ctx, &s.sandbox, s.upgradeIfOutgrown)
-	if err != nil {
-		return explainInit(err)
+	if s.oldCode {
+		// So that the preview of azurerm 5 can be rehearsed as a move from 4.
+		env[engine.PreviewVariable] = ""
 	}
-	s.omitted = append(s.omitted, omitted...)
+	s.sandbox.Rehearsal, s.sandbox.Maker, s.sandbox.Assume = true, s.maker(), s.assumptions
+	s.sandbox.Exclude, s.sandbox.Substitute = s.exclude, s.substitute
+	s.runner = runner.Runner{Engine: s.Engine, Dir: s.sandbox.Copy.Dir, Azure: s.azure.Env(), Env: env, Mark: s.scratch}
+	if s.cut, err = s.runner.Prepare(ctx, &s.sandbox, s.upgradeIfOutgrown); err != nil {
+		return s.explainInit(err)
+	}
 	s.providers, err = s.sandbox.Providers()
 	return err
 }
@@ -85,15 +92,4 @@ func (s *stack) upgradeIfOutgrown(err error) []string {
 	}
 	s.progress("The lock file is older than the version constraints, so upgrading the providers in the copy")
 	return []string{"-upgrade"}
-}
-
-// apply applies the last plan, and returns its errors.
-func (s *stack) apply(ctx context.Context) []string {
-	ctx, stop := s.watchProxy(ctx)
-	defer stop()
-	log, err := s.runner.Apply(ctx, s.planFile, s.applyArgs...)
-	if state, err := os.ReadFile(s.sandbox.State); err == nil {
-		s.secrets.addState(state)
-	}
-	return failures(log.Errors(), err)
 }

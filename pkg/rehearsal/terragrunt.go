@@ -48,7 +48,7 @@ func (s *stack) copySide(ctx context.Context, dir, ref string) (err error) {
 	s.unit, err = unit.NewStack(unitRoot, filepath.Join(s.scratch, "source"), func(dir string) error {
 		s.progress("Downloading the unit's source")
 		_, err := runner.Runner{Engine: s.Engine, Dir: dir, Mark: s.scratch}.Run(ctx, "get")
-		return explainInit(err)
+		return s.explainInit(err)
 	})
 	if err != nil {
 		return err

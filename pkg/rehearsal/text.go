@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -17,34 +18,40 @@ func (r *Result) Text() string {
 			out.WriteString(indent(strings.Join(lines, "\n"), "  ") + "\n")
 		}
 	}
-	findings := func(plan *Plan) {
-		for _, finding := range plan.Findings {
+	list := func(heading string, lines []string) {
+		if len(lines) > 0 {
+			section(heading, lines...)
+		}
+	}
+	findings := func(findings []plancheck.Finding) {
+		for _, finding := range findings {
 			out.WriteString("\n" + finding.Text(&plancheck.Style{Width: 110}))
 		}
-		if len(plan.Findings) > 0 {
+		if len(findings) > 0 {
 			out.WriteString("\n")
 		}
 	}
 
-	if len(r.LeftOut) > 0 {
-		section("Left out:", texts(r.LeftOut)...)
-	}
-	if len(r.Missing) > 0 {
-		section("In the state, but not in Azure, so changes to them cannot be judged; take the snapshot again:", r.Missing...)
-	}
+	list("Left out:", lines(r.LeftOut, Omission.String))
+	list("Stand-ins (give a real value with --assume ADDRESS=VALUE):", lines(r.StandIns, describeStandIn))
+	list("Could not run, and left out with all that depends on it:", lines(r.CouldNotRun, Failure.describe))
+	list("In the state, but not in Azure, so changes to them cannot be judged; take the snapshot again:", r.Missing)
 	section(fmt.Sprintf("Plan (%s): %s", r.versions(), r.Plan.headline()), r.Plan.lines()...)
-	findings(&r.Plan)
+	findings(r.Plan.Findings)
+	list("Changes to what is left out, which are not judged:", lines(r.LeftOutChanges, func(c LeftOutChange) string {
+		return Change{Address: c.Address, Action: c.Action}.String()
+	}))
 	if r.Apply != nil {
 		section("Apply: "+r.Apply.headline(), r.Apply.lines()...)
+		findings(r.Apply.Findings)
 	}
+	list("Only stored, because the simulator does not know the rules of their types:", r.OnlyStored)
 	if r.SecondPlan != nil {
 		section("Second plan: "+r.SecondPlan.headline(), r.SecondPlan.lines()...)
-		findings(r.SecondPlan)
+		findings(r.SecondPlan.Findings)
 	}
-	if len(r.NotSimulated) > 0 {
-		section("Not simulated:", r.NotSimulated...)
-	}
-	return out.String() + r.conclusion() + "\n"
+	list("Not simulated:", r.NotSimulated)
+	return out.String() + plancheck.Printable(r.conclusion()) + "\n"
 }
 
 func (r *Result) versions() string {
@@ -135,14 +142,16 @@ func (a *Apply) headline() string {
 // idNoise is the part of an id that a reader does not need to recognise the resource.
 var idNoise = regexp.MustCompile(`(?i)^/subscriptions/[^/]+/(resourceGroups/)?|providers/Microsoft\.[^/]+/`)
 
+func shortID(id string) string { return idNoise.ReplaceAllString(id, "") }
+
 func (a *Apply) lines() []string {
 	var lines []string
 	for i, write := range a.Writes {
-		line := fmt.Sprintf("%d. %s %s", i+1, write.Method, idNoise.ReplaceAllString(write.ID, ""))
+		line := fmt.Sprintf("%d. %s %s", i+1, write.Method, shortID(write.ID))
 		if write.Error != "" {
 			line += " (refused: " + write.Error + ")"
 		} else if write.Echoed {
-			line += " (stored as sent: this type's rules are not simulated)"
+			line += " (stored as sent)"
 		}
 		lines = append(lines, line)
 	}
@@ -152,43 +161,38 @@ func (a *Apply) lines() []string {
 	return lines
 }
 
-func (r *Result) conclusion() string {
-	var problems []string
-	note := func(present bool, problem string) {
-		if present {
-			problems = append(problems, problem)
-		}
+func describeStandIn(standIn StandIn) string {
+	line := standIn.Address
+	if standIn.Value != "" {
+		line += " = " + standIn.Value
 	}
-	note(len(r.Missing) > 0, "Azure lacks "+count(len(r.Missing), "resource")+" of the state")
-	note(r.Plan.Stopped, "the plan stopped, so nothing was applied")
-	note(!r.Plan.Stopped && !r.Plan.Safe(), "the plan has "+count(r.Plan.Count(plancheck.SeverityError), "error"))
-	note(r.Apply != nil && len(r.Apply.Errors) > 0, "the apply failed")
-	note(r.SecondPlan != nil && r.SecondPlan.headline() != "empty", "the second plan is not empty")
-
-	switch r.Verdict {
-	case Incomplete:
-		return "Incomplete: no fault was found, but a part of the change needs more than the simulator has."
-	case Findings:
-		return "Not safe: " + strings.Join(problems, "; ") + "."
+	line += map[sandbox.Source]string{sandbox.FromState: " (as in the state)", sandbox.Assumed: " (assumed)"}[standIn.Source]
+	if standIn.Why != "" {
+		line += ": " + standIn.Why
 	}
-	safe := "Safe: nothing is replaced, deleted or rotated"
-	if r.FirstDeployment {
-		safe = "Safe as a first deployment (for an upgrade, give --from, or --state and --azure)"
-	} else if r.Plan.Count(plancheck.SeverityApproved) > 0 {
-		safe += " without approval"
+	if len(standIn.Deployed) > 0 {
+		line += "\n  deployed, and depending on it: " + some(standIn.Deployed)
 	}
-	if len(r.LeftOut) > 0 {
-		safe += ", in the part that was rehearsed"
-	}
-	return safe + "."
+	return line
 }
 
-func texts[T fmt.Stringer](items []T) []string {
-	var lines []string
-	for _, item := range items {
-		lines = append(lines, item.String())
+func (f Failure) describe() string {
+	text := f.Error
+	if !strings.Contains(text, f.Address) {
+		text = f.Address + ": " + text
 	}
-	return lines
+	if !f.Simulated {
+		text += "\nThe simulator does not seem to be the cause, so expect the real plan to fail too."
+	}
+	return strings.ReplaceAll(text, "\n", "\n  ")
+}
+
+func lines[T any](items []T, spell func(T) string) []string {
+	var list []string
+	for _, item := range items {
+		list = append(list, spell(item))
+	}
+	return list
 }
 
 func count(n int, noun string) string {

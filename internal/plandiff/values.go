@@ -1,0 +1,120 @@
+package plandiff
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/secret"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
+)
+
+// Unknown spells a value that only the apply will know.
+const Unknown = "(known after apply)"
+
+const longestValue = 200
+
+// Values returns the fields that each update or replacement changes, by its address. What the plan
+// marks as sensitive is hidden, and so is a field whose name suggests a secret.
+func Values(plan *tfjson.Plan) map[string][]plancheck.FieldChange {
+	values := map[string][]plancheck.FieldChange{}
+	for _, resource := range plan.ResourceChanges {
+		if change := resource.Change; change.Actions.Update() || change.Actions.Replace() {
+			whole := partOf(change)
+			for _, name := range whole.keys() {
+				forces := slices.ContainsFunc(change.ReplacePaths, func(path any) bool {
+					steps, _ := path.([]any)
+					return len(steps) > 0 && steps[0] == name
+				})
+				if change.ReplacePaths == nil || forces {
+					values[resource.Address] = append(values[resource.Address], whole.at(name).differences(name)...)
+				}
+			}
+		}
+	}
+	for name, change := range plan.OutputChanges {
+		values["output."+name] = partOf(change).differences(name)
+	}
+	return values
+}
+
+// part is the same place in a change's two values and three masks.
+type part struct{ before, after, unknown, beforeSensitive, afterSensitive any }
+
+func partOf(c *tfjson.Change) part {
+	return part{c.Before, c.After, c.AfterUnknown, c.BeforeSensitive, c.AfterSensitive}
+}
+
+func (p part) step(into func(any) any) part {
+	return part{into(p.before), into(p.after), into(p.unknown), into(p.beforeSensitive), into(p.afterSensitive)}
+}
+
+func (p part) at(name string) part {
+	return p.step(func(value any) any {
+		object, _ := value.(map[string]any)
+		return object[name]
+	})
+}
+
+func (p part) keys() []string {
+	var names []string
+	for _, value := range []any{p.before, p.after} {
+		object, _ := value.(map[string]any)
+		names = slices.AppendSeq(names, maps.Keys(object))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (p part) differences(field string) []plancheck.FieldChange {
+	hidden := p.beforeSensitive == true || p.afterSensitive == true || secret.IsName(field)
+	_, wasObject := p.before.(map[string]any)
+	_, isObject := p.after.(map[string]any)
+	switch {
+	case reflect.DeepEqual(p.before, p.after):
+		return nil
+	case hidden:
+	case onlyBlock(p.before) != nil && onlyBlock(p.after) != nil:
+		return p.step(func(value any) any {
+			if list, _ := value.([]any); len(list) == 1 {
+				return list[0]
+			}
+			return nil
+		}).differences(field)
+	case wasObject && isObject:
+		var changes []plancheck.FieldChange
+		for _, name := range p.keys() {
+			changes = append(changes, p.at(name).differences(field+"."+name)...)
+		}
+		return changes
+	}
+	hidden = hidden || Marks(p.beforeSensitive) || Marks(p.afterSensitive)
+	change := plancheck.FieldChange{Field: field, Before: spell(p.before, hidden), After: spell(p.after, hidden)}
+	if Marks(p.unknown) {
+		change.After = Unknown
+	}
+	return []plancheck.FieldChange{change}
+}
+
+func spell(value any, hidden bool) string {
+	if hidden && value != nil {
+		return "(sensitive)"
+	}
+	// It was decoded from JSON.
+	text, _ := json.Marshal(value)
+	if len(text) > longestValue {
+		return fmt.Sprintf("(%d characters)", len(text))
+	}
+	return string(text)
+}
+
+// Marks reports whether a plan's mask, such as after_unknown, marks any part of its value.
+func Marks(mask any) bool {
+	list, _ := mask.([]any)
+	object, _ := mask.(map[string]any)
+	return mask == true || slices.ContainsFunc(list, Marks) || slices.ContainsFunc(slices.Collect(maps.Values(object)), Marks)
+}

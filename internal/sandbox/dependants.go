@@ -1,0 +1,134 @@
+package sandbox
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// name is an address within a module.
+type name struct {
+	module  *module
+	address string
+}
+
+// readers maps each address to those that read it, across modules.
+func (s *sealing) readers() map[name][]name {
+	if s.graph != nil {
+		return s.graph
+	}
+	s.graph = map[name][]name{}
+	link := func(from, to name) { s.graph[from] = append(s.graph[from], to) }
+	for _, m := range s.modules {
+		for _, o := range m.objects {
+			reader := name{m, o.address}
+			for _, use := range o.uses {
+				for _, read := range m.targets(use.Names) {
+					link(read, reader)
+				}
+			}
+			for _, called := range o.feeds {
+				link(reader, name{called, "var." + o.node.Name})
+			}
+			for function := range m.mirrors {
+				if strings.Contains(function, "::") && strings.Contains(o.node.Source(), function) {
+					link(name{m, function}, reader)
+				}
+			}
+		}
+		// The count or for_each of a call decides whether anything in the module exists.
+		for call, modules := range m.calls {
+			for _, called := range modules {
+				for _, o := range called.objects {
+					link(name{m, "module." + call}, name{called, o.address})
+				}
+			}
+		}
+	}
+	return s.graph
+}
+
+// targets lists what a reference may read.
+func (m *module) targets(names []string) []name {
+	if len(names) < 2 || names[0] != "module" {
+		return []name{{m, strings.Join(names[:min(2, len(names))], ".")}, {m, strings.Join(names[:min(3, len(names))], ".")}}
+	}
+	var outputs []name
+	for _, called := range m.calls[names[1]] {
+		if len(names) > 2 {
+			outputs = append(outputs, name{called, "output." + names[2]})
+			continue
+		}
+		for address := range called.named {
+			if strings.HasPrefix(address, "output.") {
+				outputs = append(outputs, name{called, address})
+			}
+		}
+	}
+	return outputs
+}
+
+// deployedDependants lists the nearest deployed resources that a mirror's value reaches.
+func (r *reviewing) deployedDependants(m *mirror) []string {
+	found := map[string]bool{}
+	visited := map[name]bool{}
+	for queue := []name{{m.module, m.address}}; len(queue) > 0 && len(r.deployed) > 0; queue = queue[1:] {
+		for _, reader := range r.readers()[queue[0]] {
+			if visited[reader] {
+				continue
+			}
+			visited[reader] = true
+			passes := true
+			for _, path := range reader.module.paths {
+				if address := within(path, reader.address); r.deployed[address] {
+					found[address], passes = true, false
+				}
+			}
+			if passes {
+				queue = append(queue, reader)
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(found))
+}
+
+// At returns the address, for Exclude, of what stands on a line of the copy, or "". The file's name
+// is as the engine gives it.
+func (s *Sandbox) At(file string, line int) string {
+	for _, m := range s.last.modules {
+		for _, mirror := range m.mirrors {
+			if filepath.Join(m.dir, mirror.name()+".tf") == filepath.Join(s.Copy.Dir, file) {
+				return within(m.paths[0], mirror.address)
+			}
+		}
+		for _, o := range m.objects {
+			if _, end := o.node.Span(); o.node.File.Name == filepath.Clean(file) && o.node.Line <= line && line <= o.node.File.LineAt(end) {
+				return within(m.paths[0], o.address)
+			}
+		}
+	}
+	return ""
+}
+
+// Requirement is a module's constraint on the version of a provider.
+type Requirement struct{ Constraint, Where string }
+
+// Requirements lists the constraints on a provider, by its source.
+func (s *Sandbox) Requirements(source string) []Requirement {
+	var list []Requirement
+	for _, m := range s.last.modules {
+		for _, block := range slices.Concat(m.requirements(), m.blocks("provider", 1)) {
+			provider, version := block.Name, block.Member("version")
+			if len(block.Labels) > 0 {
+				provider = block.Labels[0]
+			} else if !block.IsObject() {
+				version = block
+			}
+			if text, given := version.Text(); given && slices.Contains(m.sourcesOf(provider), shortSource(source)) {
+				list = append(list, Requirement{text, version.Position()})
+			}
+		}
+	}
+	return list
+}

@@ -1,0 +1,114 @@
+package rehearsal
+
+import (
+	"context"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
+)
+
+// parallelism lets the provider's fixed pauses overlap. The simulator has no rate limit.
+const parallelism = "-parallelism=128"
+
+// apply applies the last plan, and returns its errors. If only the simulator or a stand-in is in
+// the way, it works around that and applies the rest.
+func (s *stack) apply(ctx context.Context, p *plan) []string {
+	s.suppose(p)
+	for {
+		var log runner.Log
+		var err error
+		errs := s.watched(ctx, func(ctx context.Context, engine runner.Runner) {
+			log, err = engine.Apply(ctx, s.planFile, append([]string{parallelism}, s.applyArgs...)...)
+		})
+		s.secrets.addState(s.currentState())
+		if errs == nil && (err != nil || log.Errors() == nil) {
+			return failures(log.Errors(), err)
+		}
+		if errs == nil {
+			errs = log.Errors()
+		}
+		if s.supposeLate(ctx, errs) {
+			continue
+		}
+		again, err := s.workAround(errs, true)
+		if again && err == nil {
+			p, err = s.plan(ctx)
+		}
+		if !again || err != nil {
+			return failures(errs, err)
+		}
+		if p.Stopped() {
+			return []string{plancheck.Check(p.Plan, plancheck.Options{}).Text()}
+		}
+		s.suppose(p)
+	}
+}
+
+// supposeLate plans again if a resource missed something whose id was not known in the last plan,
+// and reports whether that has now been put in place.
+func (s *stack) supposeLate(ctx context.Context, errs []runner.Diagnostic) bool {
+	if len(s.cut) == 0 || !slices.ContainsFunc(errs, func(d runner.Diagnostic) bool {
+		return !dataSource.MatchString(s.addressOf(d)) && notFound.MatchString(describe(d))
+	}) {
+		return false
+	}
+	p, err := s.plan(ctx)
+	return err == nil && !p.Stopped() && s.suppose(p)
+}
+
+// currentState is empty if the engine has written none.
+func (s *stack) currentState() []byte {
+	state, _ := os.ReadFile(s.sandbox.State)
+	return state
+}
+
+func writes(azure *armsim.Server) []Write {
+	list := []Write{}
+	for _, request := range azure.Writes() {
+		list = append(list, Write{Method: request.Method, ID: request.Path, Error: request.Code, Echoed: request.Echoed})
+	}
+	return list
+}
+
+// onlyStored lists the resources, by address where the state has one, that were written although
+// the simulator knows none of their type's rules.
+func (s *stack) onlyStored(writes []Write) []string {
+	names := map[string]string{}
+	for _, write := range writes {
+		if write.Echoed && write.Error == "" && s.azure.Get(write.ID) != nil {
+			names[strings.ToLower(write.ID)] = shortID(write.ID)
+		}
+	}
+	if len(names) == 0 {
+		return []string{}
+	}
+	// A setting that the provider writes beneath a resource is no resource of its own.
+	settings := maps.Clone(names)
+	if state, err := tfstate.Parse(s.currentState(), "the state"); err == nil {
+		for _, resource := range state.Resources {
+			id := strings.ToLower(resource.Text("id"))
+			if names[id] != "" && !resource.Data {
+				names[id] = resource.Address
+				delete(settings, id)
+			}
+		}
+	}
+	for id := range settings {
+		if parsed, err := armsim.ParseID(id); err == nil && names[strings.ToLower(parsed.Parent().String())] != "" {
+			delete(names, id)
+		}
+	}
+	return slices.Sorted(maps.Values(names))
+}
+
+// isStored reports whether a resource instance is one of those that were only stored.
+func isStored(address string, stored []string) bool {
+	return slices.ContainsFunc(stored, func(other string) bool { return tfsource.WithoutIndexes(other) == tfsource.WithoutIndexes(address) })
+}

@@ -1,0 +1,97 @@
+package rehearsal
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/plandiff"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
+)
+
+// planAgain judges the plan after the apply. An empty one need not be read.
+func (s *stack) planAgain(ctx context.Context, stored []string) *Plan {
+	saved, err := s.savePlan(ctx)
+	p := &plan{Plan: new(plancheck.Plan), shown: &tfjson.Plan{}}
+	if err == nil && !saved.Empty {
+		p, err = s.readPlan(ctx, saved)
+	}
+	if err != nil {
+		return &Plan{Changes: []Change{}, Report: plancheck.Report{Findings: []plancheck.Finding{}}, Error: err.Error()}
+	}
+	outcome := p.outcome(plancheck.Options{})
+	// A check block reads its data source again in every plan.
+	outcome.Changes = slices.DeleteFunc(outcome.Changes, func(c Change) bool { return c.Action == plancheck.ReadData })
+	if outcome.Stopped {
+		return &outcome
+	}
+	// What check would say of these changes is beside the point: they should not be there at all.
+	outcome.Findings = slices.DeleteFunc(outcome.Findings, func(f plancheck.Finding) bool { return f.Rule != plancheck.RuleCheckFailed })
+	values := plandiff.Values(p.shown)
+	anyResource := slices.ContainsFunc(outcome.Changes, func(c Change) bool { return c.Type != "" })
+	for _, change := range outcome.Changes {
+		// Outputs follow their resources.
+		if change.Type != "" || !anyResource {
+			outcome.Findings = append(outcome.Findings, unsettled(change, values[change.Address], isStored(change.Address, stored)))
+		}
+	}
+	return &outcome
+}
+
+// unsettled explains a change that an apply does not make go away.
+func unsettled(change Change, values []plancheck.FieldChange, stored bool) plancheck.Finding {
+	finding := plancheck.Finding{
+		Rule: RuleUnsettled, Severity: plancheck.SeverityError, Address: change.Address, Changes: values,
+		Summary: "would be " + strings.TrimSuffix(string(change.Action), "e") + "ed again by the next apply",
+	}
+	// An unknown value may only follow from another field's change.
+	known := slices.DeleteFunc(slices.Clone(values), func(v plancheck.FieldChange) bool { return v.After == plandiff.Unknown })
+	var fields, causes, remedies []string
+	explain := func(cause, remedy string) {
+		if !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+		if !slices.Contains(remedies, remedy) {
+			remedies = append(remedies, remedy)
+		}
+	}
+	for _, value := range values {
+		fields = append(fields, value.Field)
+	}
+	switch {
+	case change.Action == plancheck.Create:
+		explain("It is gone after the apply. Another resource's write has removed it, as a network with inline subnet blocks does to other subnets.",
+			"Manage it in one place only.")
+	case len(known) == 0:
+		explain("Its value is new in every plan. It comes from a function such as timestamp() or uuid(), or from something else that changes again.",
+			"Use a value that stays the same, such as that of a time_static resource, or add the argument to ignore_changes.")
+	case change.Type == "":
+		finding.Severity = plancheck.SeverityWarning
+		explain("The output reads an attribute that Azure changed after its resource was created. Nothing in Azure changes.",
+			"None is needed: it settles with the next apply.")
+	case stored && change.Action == plancheck.Update:
+		finding.Severity = plancheck.SeverityWarning
+		explain("The simulator only stores this type, and does not fill in what Azure would. The difference may not exist on Azure.",
+			"Check the plan after the real apply.")
+	default:
+		for _, value := range known {
+			explain(difference(value))
+		}
+	}
+	finding.Field, finding.Cause, finding.Remedy = strings.Join(fields, ", "), strings.Join(causes, "\n"), strings.Join(remedies, "\n")
+	return finding
+}
+
+func difference(value plancheck.FieldChange) (cause, remedy string) {
+	switch {
+	case slices.Contains([]string{"null", `""`, "[]", "{}"}, value.After):
+		return "The code leaves " + value.Field + " unset, and Azure or another resource has filled it in. The provider then tries to remove it.",
+			"Write Azure's value for " + value.Field + " into the code, or add it to ignore_changes."
+	case value.Before != value.After && strings.EqualFold(value.Before, value.After):
+		return "Azure spells " + value.Field + " in another letter case.", "Spell " + value.Field + " as Azure does."
+	}
+	return "Azure has not kept the value that the code gives " + value.Field + ", or another resource sets it too.",
+		"Set " + value.Field + " in one place only, to a value that Azure keeps, or add it to ignore_changes."
+}

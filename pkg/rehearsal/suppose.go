@@ -1,0 +1,153 @@
+package rehearsal
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/standin"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
+)
+
+const groupType = "Microsoft.Resources/resourceGroups"
+
+// suppose puts into the simulator the resource groups and resources that the plan names, but that
+// neither exist nor are about to be created. It reports whether there were any.
+func (s *stack) suppose(p *plan) bool {
+	before := len(s.supposed)
+	coming := map[string]bool{}
+	for _, resource := range p.azureChanges() {
+		for _, key := range []string{"name", "node_resource_group"} {
+			if name := textOf(resource.Change.After, key); name != "" && (key != "name" || resource.Change.Before == nil) {
+				coming[nameKey(name, key != "name" || resource.Type == "azurerm_resource_group")] = true
+			}
+		}
+	}
+	for _, resource := range p.azureChanges() {
+		change := resource.Change
+		for _, id := range s.namedBy(change) {
+			if !s.maySuppose(id, coming) {
+				continue
+			}
+			var deployed []string
+			if change.Before != nil {
+				deployed = []string{tfsource.WithoutIndexes(resource.Address)}
+			}
+			if s.create(id, cmp.Or(textOf(change.After, "location"), standin.Location)) == nil {
+				s.standIns = append(s.standIns, StandIn{
+					Address: id.String(), Source: sandbox.MadeUp, Deployed: deployed,
+					Why: "the stack needs it and does not create it, so it is taken to exist",
+				})
+			}
+		}
+	}
+	return len(s.supposed) > before
+}
+
+func nameKey(name string, isGroup bool) string {
+	if isGroup {
+		name = "group " + name
+	}
+	return strings.ToLower(name)
+}
+
+// namedBy lists the ids that a change begins to use, its resource group first.
+func (s *stack) namedBy(change *tfjson.Change) []armsim.ID {
+	texts := stringsIn(change.After)
+	if group := textOf(change.After, "resource_group_name"); group != "" && !change.Actions.Update() {
+		texts = append([]string{s.azure.GroupID(group)}, texts...)
+	}
+	var ids []armsim.ID
+	for old, i := stringsIn(change.Before), 0; i < len(texts); i++ {
+		id, err := armsim.ParseID(texts[i])
+		if err == nil && strings.Contains(strings.ToLower(texts[i]), "/resourcegroups/") && !(change.Actions.Update() && slices.Contains(old, texts[i])) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func (s *stack) maySuppose(id armsim.ID, coming map[string]bool) bool {
+	if s.azure.Get(id.String()) != nil {
+		return false
+	}
+	// What azapi would have made is absent for certain.
+	madeByAzapi := slices.ContainsFunc(s.cut, func(o Omission) bool { return strings.Contains(o.What, "azapi_resource.") })
+	for above := id; above.Type != ""; above = above.Parent() {
+		isGroup, exists := above.Type == groupType, s.azure.Get(above.String()) != nil
+		if !exists && (coming[nameKey(above.Name, isGroup)] || isGroup && strings.HasPrefix(strings.ToUpper(above.Name), "MC_")) {
+			return false
+		}
+		if isGroup {
+			break
+		}
+		// A real network lists its subnets, so the lack of one is a fact.
+		if exists && !madeByAzapi && !slices.ContainsFunc(s.supposed, func(other armsim.ID) bool { return other.String() == above.String() }) {
+			return false
+		}
+	}
+	return s.Azure == nil || madeByAzapi || s.comesFromAStandIn(id)
+}
+
+// comesFromAStandIn tells such a name from a misspelt one, which a copy of production must refuse.
+func (s *stack) comesFromAStandIn(id armsim.ID) bool {
+	texts := slices.Collect(maps.Values(s.notFound))
+	for _, standIn := range s.standIns {
+		texts = append(texts, standIn.Value)
+	}
+	for _, assumption := range s.assumptions {
+		texts = append(texts, assumption.Text)
+	}
+	return standin.Mentioned(id.String()) || bytes.Contains(s.State, []byte(`"`+id.String()+`"`)) ||
+		slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, id.Name) })
+}
+
+func (s *stack) create(id armsim.ID, location string) error {
+	if s.azure.Get(id.String()) != nil {
+		return nil
+	}
+	if id.Type != groupType {
+		if err := s.create(id.Parent(), location); err != nil {
+			return err
+		}
+	}
+	body := armsim.Object{"location": location}
+	body.Set("properties", s.sandbox.Maker.Properties(id.Type, len(s.supposed)))
+	if err := s.azure.Put(id.String(), body); err != nil {
+		return err
+	}
+	s.supposed = append(s.supposed, id)
+	return nil
+}
+
+func textOf(object any, name string) string {
+	attributes, _ := object.(map[string]any)
+	text, _ := attributes[name].(string)
+	return text
+}
+
+// stringsIn lists the strings in a resource's values, apart from its tags.
+func stringsIn(value any) []string {
+	var texts []string
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case []any:
+		for _, element := range value {
+			texts = append(texts, stringsIn(element)...)
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			if name != "tags" {
+				texts = append(texts, stringsIn(value[name])...)
+			}
+		}
+	}
+	return texts
+}
