@@ -102,14 +102,39 @@ func (p part) differences(field string) []plancheck.FieldChange {
 
 func spell(value any, hidden bool) string {
 	if hidden && value != nil {
-		return "(sensitive)"
+		return secret.Mask
 	}
 	// It was decoded from JSON.
-	text, _ := json.Marshal(value)
+	text, _ := json.Marshal(tidy(value))
 	if len(text) > longestValue {
 		return fmt.Sprintf("(%d characters)", len(text))
 	}
 	return string(text)
+}
+
+// tidy drops a block's empty attributes, and hides those whose names suggest a secret.
+func tidy(value any) any {
+	switch value := value.(type) {
+	case []any:
+		list := make([]any, len(value))
+		for i, element := range value {
+			list[i] = tidy(element)
+		}
+		return list
+	case map[string]any:
+		object := map[string]any{}
+		for name, attribute := range value {
+			switch {
+			case slices.Contains([]string{"<nil>", "", "0", "[]", "map[]"}, fmt.Sprint(attribute)):
+			case secret.IsName(name):
+				object[name] = secret.Mask
+			default:
+				object[name] = tidy(attribute)
+			}
+		}
+		return object
+	}
+	return value
 }
 
 // Marks reports whether a plan's mask, such as after_unknown, marks any part of its value.

@@ -33,6 +33,7 @@ func (j *judge) conditionResults() {
 			atStake[module] = append(atStake[module], Casualty{Address: r.Address, Action: r.Action})
 		}
 	}
+	var undecided []condition
 	for _, c := range j.conditions {
 		finding := Finding{Address: c.address, Severity: SeverityWarning}
 		switch {
@@ -49,12 +50,12 @@ func (j *judge) conditionResults() {
 			// After a stop, or in a destroy plan, an undecided condition may not have been reached.
 			continue
 		default:
-			finding.Rule, finding.Summary = RuleConditionUndecided, "has a condition that cannot be decided until apply"
-			finding.Cause = "The condition reads a value that is not known yet. If it fails, the apply stops partway."
-			finding.Remedy = "To decide it in the plan, pass known values, or first apply what they come from."
+			undecided = append(undecided, c)
+			continue
 		}
 		j.findings = append(j.findings, finding)
 	}
+	j.undecidedConditions(undecided)
 }
 
 func (j *judge) messageOf(c condition) string {

@@ -95,6 +95,8 @@ type trail struct {
 	subject *resource
 	visited map[string]bool
 	found   []*resource
+	// values are what was found, each with the attribute that was read.
+	values []string
 }
 
 func (w *trail) followAll(module string, references []string) {
@@ -139,6 +141,9 @@ func (w *trail) arrive(address, attribute string) {
 	// x[each.key] is listed as x alone, and most likely means the subject's own key.
 	if sibling := address + w.subject.key(); w.unsettled[sibling] != nil {
 		address = sibling
+	}
+	if w.addUnsettled(nil, address, withoutKey(attribute)) != nil {
+		w.values = append(w.values, strings.TrimSuffix(address+"."+withoutKey(attribute), "."))
 	}
 	w.found = w.addUnsettled(w.found, address, withoutKey(attribute))
 }

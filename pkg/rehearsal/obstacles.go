@@ -5,7 +5,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
@@ -123,7 +122,7 @@ func (s *stack) isSimulated(d runner.Diagnostic) bool {
 			return false
 		}
 		anyStored = anyStored || request.Echoed
-		stored = stored || request.Echoed && strings.Contains(text, strconv.Quote(path.Base(request.Path)))
+		stored = stored || request.Echoed && quotes(text, path.Base(request.Path))
 	}
 	switch {
 	case d.Summary == "Plugin did not respond", d.Summary == "Request cancelled":
@@ -133,6 +132,14 @@ func (s *stack) isSimulated(d runner.Diagnostic) bool {
 		return anyStored || s.sandbox.MadeUp()
 	}
 	return stored && !strings.Contains(text, "already exists")
+}
+
+// quotes reports whether an error names a resource, in quotes or as a step of an id.
+func quotes(text, name string) bool {
+	text = strings.ReplaceAll(text, `\"`, `"`)
+	return slices.ContainsFunc([]string{`"` + name + `"`, "'" + name + "'", "/" + name + "/", "/" + name + " "}, func(form string) bool {
+		return strings.Contains(text, form)
+	})
 }
 
 // isCondition includes prevent_destroy, which is a condition in all but name.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -156,7 +155,7 @@ func (p *plan) earlyLookUps(notFound map[string]string) []plancheck.Finding {
 		name, group := textOf(resource.Change.After, "name"), textOf(resource.Change.After, "resource_group_name")
 		for address, text := range notFound {
 			if resource.Change.Actions.Create() && strings.Contains(address, "data."+resource.Type+".") &&
-				name != "" && strings.Contains(text, strconv.Quote(name)) && strings.Contains(text, group) {
+				name != "" && quotes(text, name) && (group == "" || quotes(text, group)) {
 				findings = append(findings, plancheck.Finding{
 					Rule: RuleEarlyLookUp, Severity: plancheck.SeverityError, Address: address, Summary: "is read before its object exists",
 					Cause:  "It looks up what " + resource.Address + " is yet to create, so the real plan fails.",
