@@ -9,11 +9,13 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/term"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/planfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/report"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
@@ -22,7 +24,7 @@ import (
 type checkFlags struct {
 	format, engine, colour *string
 	approvals, outputs     []string
-	dir                    string
+	dir, on                string
 	strict, noColour       bool
 }
 
@@ -30,11 +32,12 @@ func newCheckCommand() *cobra.Command {
 	var flags checkFlags
 	cmd := &cobra.Command{
 		Use:   "check PLAN...",
-		Short: "Say what a plan destroys or rebuilds, why, and the edit that avoids it",
-		Long: `Say what a plan destroys or rebuilds, why, and the edit that avoids it.
+		Short: "Say what a plan destroys or disrupts, what Azure will refuse, and the edit that avoids it",
+		Long: `Say what a plan destroys or disrupts, what Azure will refuse, and the edit that avoids it.
 
 A PLAN is the file from "terraform plan -out", or its JSON from "terraform show -json"; - is
 standard input. It may come from any stack. Several plans give one report.
+Azure's versions, VM sizes and retirements are as of ` + catalogue.Date.Format(time.DateOnly) + `.
 
 Exit codes: 0 safe, 1 a plan could not be judged, 2 findings.`,
 		Example: `  terraform plan -out=tfplan; holdfast check tfplan
@@ -55,6 +58,7 @@ Exit codes: 0 safe, 1 a plan could not be judged, 2 findings.`,
 	cmd.Flags().StringArrayVar(&flags.approvals, "approvals", nil, "`FILE` of reviewed changes to accept (repeatable)")
 	cmd.Flags().StringArrayVar(&flags.outputs, "out", nil, "also write the report as `FORMAT=FILE` (repeatable)")
 	cmd.Flags().StringVar(&flags.dir, "dir", "", "initialised `FOLDER` to convert a binary plan in (default: the plan's, else the current one)")
+	cmd.Flags().StringVar(&flags.on, "on", "", "judge Azure's support windows and retirements on `DATE`, as YYYY-MM-DD (default: today)")
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "exit 2 on warnings too")
 	return cmd
 }
@@ -86,7 +90,13 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 }
 
 func (f *checkFlags) options(cmd *cobra.Command) (plancheck.Options, error) {
-	options := plancheck.Options{ApprovalKey: []byte(os.Getenv("HOLDFAST_APPROVAL_KEY"))}
+	options := plancheck.Options{ApprovalKey: []byte(os.Getenv("HOLDFAST_APPROVAL_KEY")), On: time.Now()}
+	if cmd.Flags().Changed("on") {
+		var err error
+		if options.On, err = catalogue.ParseDate(f.on); err != nil {
+			return options, fmt.Errorf("--on: %w", err)
+		}
+	}
 	for _, path := range f.approvals {
 		content, err := readText(cmd, path, plancheck.MaxApprovalsSize)
 		if err != nil {

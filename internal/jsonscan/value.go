@@ -172,3 +172,12 @@ func (v Value) stringEnd(pos int) int {
 		}
 	}
 }
+
+// Only returns the element of an array that has at most one, without passing over it. Of a longer
+// array of objects, Get and Fields on the result still see the first.
+func (v Value) Only() Value {
+	if !v.IsArray() {
+		return ""
+	}
+	return Value(strings.TrimSpace(string(v[1 : len(v)-1])))
+}

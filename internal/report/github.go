@@ -37,6 +37,9 @@ func (r Run) writeGitHub(out *bufio.Writer) {
 	for _, finding := range r.Stale {
 		annotate(finding.Severity, finding.Title(), details(finding))
 	}
+	for _, note := range r.notes() {
+		fmt.Fprintln(out, note)
+	}
 	fmt.Fprintln(out, headlines[r.Status()]+":", r.tally())
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // jsonFormatVersion gains a minor number with a new member, and a major one with any other change.
-const jsonFormatVersion = "1.0"
+const jsonFormatVersion = "1.1"
 
 type jsonError struct {
 	Kind    plancheck.InputKind `json:"kind"`
@@ -71,6 +71,12 @@ func (r Run) writeJSON(out *bufio.Writer) error {
 			member(s, inPlan, "error", jsonError{Kind: kindOf(plan.Err), Message: plan.Err.Error()})
 		} else {
 			member(s, inPlan, "summary", plan.Report.Summary)
+			if len(plan.Report.NotChecked) > 0 {
+				member(s, inPlan, "not_checked", plan.Report.NotChecked)
+			}
+			if plan.Report.CatalogueDate != "" {
+				member(s, inPlan, "catalogue_date", plan.Report.CatalogueDate)
+			}
 		}
 		s.findings(inPlan, "findings", plan.Report.Findings)
 		fmt.Fprint(out, "    }")

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/xml"
 	"fmt"
+	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
@@ -50,7 +51,9 @@ func (l lazyText) MarshalText() ([]byte, error) { return []byte(l()), nil }
 func (r Run) writeJUnit(out *bufio.Writer) error {
 	document := junitSuites{Name: "holdfast check"}
 	for _, plan := range r.Plans {
-		read := junitCase{Name: "the plan can be judged", Output: new(lazyText(plan.Report.Summary.String))}
+		read := junitCase{Name: "the plan can be judged", Output: new(lazyText(func() string {
+			return strings.Join(append([]string{plan.Report.Summary.String()}, plan.Report.Notes()...), "\n")
+		}))}
 		if plan.Err != nil {
 			message := printableLines(plan.Err.Error(), "\n")
 			read.Output, read.Error = nil, &junitProblem{Message: message, Type: string(kindOf(plan.Err)), Details: func() string { return message }}

@@ -36,6 +36,9 @@ func (r Run) writeMarkdown(out *bufio.Writer) {
 	p := &page{out: out}
 	p.add(func() string { return "## Holdfast: " + strings.ToLower(headlines[r.Status()]) })
 	p.add(func() string { return capitalise(r.tally()) })
+	for _, note := range r.notes() {
+		p.add(func() string { return note })
+	}
 	// The worst come first, so that a cut falls on what matters least.
 	for _, status := range []Status{Unreadable, Findings, Safe} {
 		for _, plan := range r.Plans {

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
@@ -153,6 +154,17 @@ func (r Run) scope() string {
 		return " Plan: " + r.Plans[0].Report.Summary.String() + "."
 	}
 	return ""
+}
+
+// notes joins those of all the plans, so that each is said once.
+func (r Run) notes() []string {
+	var all plancheck.Report
+	for _, plan := range r.Plans {
+		all.NotChecked = append(all.NotChecked, plan.Report.NotChecked...)
+		all.CatalogueDate = max(all.CatalogueDate, plan.Report.CatalogueDate)
+	}
+	all.NotChecked = slices.Compact(slices.Sorted(slices.Values(all.NotChecked)))
+	return all.Notes()
 }
 
 // outcome is a plan's line in a fleet report.

@@ -113,7 +113,7 @@ func TestJSONReadsBack(t *testing.T) {
 	}
 	run := awkwardRun(t)
 	require.NoError(t, json.Unmarshal([]byte(render(t, run, "json")), &document))
-	assert.Equal(t, "1.0", document.FormatVersion)
+	assert.Equal(t, "1.1", document.FormatVersion)
 	assert.Equal(t, Unreadable, document.Status)
 	assert.Equal(t, counts{Errors: 3, Warnings: 1, Unreadable: 1}, document.Counts)
 	assert.Equal(t, markup, document.Plans[0].Name)

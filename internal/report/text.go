@@ -54,6 +54,9 @@ func (r Run) writeText(out *bufio.Writer, terminal Terminal) {
 		fmt.Fprintln(out, finding.Text(style))
 	}
 	r.writeApprovalEntries(out)
+	for _, note := range r.notes() {
+		fmt.Fprintln(out, note)
+	}
 	status := r.Status()
 	fmt.Fprintln(out, paint(statusSeverities[status], headlines[status]+":"), r.tally())
 }

@@ -23,7 +23,7 @@ type Approval struct {
 // ApprovalEntry returns the entry that approves this finding once it is given a reason, or "" if
 // the finding needs no approval or can have none.
 func (f Finding) ApprovalEntry() string {
-	if f.Digest == "" || f.Severity != SeverityError {
+	if f.Digest == "" || f.Severity == SeverityApproved {
 		return ""
 	}
 	var entry strings.Builder
@@ -46,6 +46,9 @@ func asHCLString(displayed string) string {
 
 // covers compares what the reviewer read as well as the digest, so that the two cannot disagree.
 func (a Approval) covers(f Finding) bool {
+	if f.earlier != nil && a.digest == f.earlier.digest {
+		f.Digest, f.Changes = f.earlier.digest, f.earlier.changes
+	}
 	same := func(approved, literal string) bool {
 		// HCL hands strings over in Unicode form NFC. What quoteHCL writes is a Go literal too.
 		got, _ := strconv.Unquote(quoteHCL(approved))
@@ -60,12 +63,15 @@ func (a Approval) covers(f Finding) bool {
 }
 
 func (j *judge) applyApprovals() {
+	if len(j.options.Approvals) == 0 {
+		return
+	}
 	byDigest := map[string][]Approval{}
 	for _, approval := range j.options.Approvals {
 		byDigest[approval.digest] = append(byDigest[approval.digest], approval)
 	}
 	for i, finding := range j.findings {
-		for _, approval := range byDigest[finding.Digest] {
+		for _, approval := range slices.Concat(byDigest[finding.Digest], byDigest[finding.earlierDigest()]) {
 			if approval.covers(finding) {
 				j.findings[i].Severity, j.findings[i].Reason = SeverityApproved, j.secrets.redact(approval.reason)
 				break
@@ -84,8 +90,10 @@ func StaleApprovals(approvals []Approval, reports ...Report) []Finding {
 			case finding.Rule == RuleConditionFailed:
 				return nil
 			case finding.Severity == SeverityApproved:
-				byDigest[finding.Digest] = append(byDigest[finding.Digest], finding)
-			case finding.Severity == SeverityError && len(approvals) > 0:
+				for _, digest := range []string{finding.Digest, finding.earlierDigest()} {
+					byDigest[digest] = append(byDigest[digest], finding)
+				}
+			case finding.Digest != "" && len(approvals) > 0:
 				unapproved[finding.Address] = true
 			}
 		}

@@ -9,6 +9,7 @@ var fieldCauses = []fieldCause{(*judge).unknownValue, (*judge).sshKey, (*judge).
 func (j *judge) explainFields(finding *Finding, r *resource, fields []field) {
 	for _, f := range fields[:min(len(fields), maxFields)] {
 		finding.explain(j.causeOf(r, f))
+		finding.explain(explanation{remedy: j.inPlaceWay(r, f)})
 	}
 }
 

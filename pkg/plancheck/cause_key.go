@@ -28,6 +28,8 @@ func (j *judge) sshKey(r *resource, f field) (explanation, bool) {
 	if j.sameKey(f) {
 		found.id, found.cause = CauseKeyRespelled, name+" is the same SSH key, spelled differently."
 		found.remedy = "Either " + ignore + ", or use the deployed spelling"
+	} else if r.Type == clusterType {
+		found.remedy = j.keyRotation(r) + "\nOr: " + found.remedy
 	}
 	return j.withDeployedKey(found, f), true
 }

@@ -43,6 +43,8 @@ func isListOfScalars(v value) bool { return v.IsArray() && !isBlock(v) }
 func (j *judge) whyUnsettled(origin *resource) (story, remedy string) {
 	address := Printable(origin.Address)
 	switch {
+	case origin.reason == "replace_because_tainted":
+		return "is being replaced because it is tainted", "Untaint " + address + " if it is healthy."
 	case origin.Action == Replace:
 		return "is being replaced", "Avoid the replacement of " + address + "."
 	case origin.Action == Create:

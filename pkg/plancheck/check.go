@@ -2,17 +2,22 @@ package plancheck
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // Options adjusts [Check]. The zero value approves nothing.
 type Options struct {
-	// Approvals turn the errors that they cover into approved findings. See also [StaleApprovals].
+	// Approvals turn the findings that they cover into approved ones. See also [StaleApprovals].
 	Approvals []Approval
 	// ApprovalKey, if set, keys the part of a digest that sensitive values make.
 	ApprovalKey []byte
+	// On is the day on which Azure's support windows and retirements are judged. They only ever
+	// give warnings. The zero value leaves them out.
+	On time.Time
 }
 
 // Report is the judgement of one plan.
@@ -20,6 +25,23 @@ type Report struct {
 	// Findings are sorted: errors, warnings, then approved ones, each by address and rule.
 	Findings []Finding `json:"findings"`
 	Summary  Summary   `json:"summary"`
+	// NotChecked names what could not be checked because the plan lacks a value.
+	NotChecked []string `json:"not_checked,omitempty"`
+	// CatalogueDate is the day of the facts about Azure that an AKS cluster's change was judged by,
+	// as YYYY-MM-DD. It is empty if the plan changes no cluster.
+	CatalogueDate string `json:"catalogue_date,omitempty"`
+}
+
+// Notes says in sentences what the judgement rests on and what it leaves out. They are no findings.
+func (r Report) Notes() []string {
+	var notes []string
+	if len(r.NotChecked) > 0 {
+		notes = append(notes, "Not checked, because the plan does not show enough: "+strings.Join(r.NotChecked, "; ")+".")
+	}
+	if r.CatalogueDate != "" {
+		notes = append(notes, "Azure's versions, VM sizes and retirements are as of "+r.CatalogueDate+".")
+	}
+	return notes
 }
 
 // Safe reports whether no finding is an error.
@@ -54,6 +76,12 @@ type judge struct {
 	findings []Finding
 	keys     map[value]publicKey
 	stopped  map[string]bool
+	// rotates holds the pools, and the clusters of the default pools, that an update rebuilds.
+	rotates map[*resource]bool
+	// versionEdited holds the clusters whose kubernetes_version an update changes.
+	versionEdited map[*resource]bool
+	notChecked    map[string]bool
+	catalogueDate string
 	// Most plans need neither of these, so they are built on first use.
 	trace    func() *tracer
 	lostByID func() map[string]*resource
@@ -61,7 +89,10 @@ type judge struct {
 
 var rules = []func(*judge){
 	(*judge).destructions,
-	(*judge).nodeChanges,
+	(*judge).updates,
+	(*judge).refusals, // needs what updates has noted
+	(*judge).destroyProvisioners,
+	(*judge).hostlessProviders,
 	(*judge).ignoredKeyChanges,
 	(*judge).needlessKeyUpdates,
 	(*judge).conditionResults,
@@ -72,6 +103,7 @@ var rules = []func(*judge){
 func Check(plan *Plan, options Options) Report {
 	summary := plan.Summary()
 	j := &judge{Plan: plan, options: options, findings: make([]Finding, 0, summary.Replace+summary.Delete+len(plan.conditions)+1), keys: map[value]publicKey{}, stopped: plan.stoppedModules()}
+	j.rotates, j.versionEdited, j.notChecked = map[*resource]bool{}, map[*resource]bool{}, map[string]bool{}
 	j.trace, j.lostByID = sync.OnceValue(func() *tracer { return newTracer(plan) }), sync.OnceValue(j.indexLost)
 	for _, rule := range rules {
 		rule(j)
@@ -84,13 +116,18 @@ func Check(plan *Plan, options Options) Report {
 		}
 		return cmp.Or(strings.Compare(a.Address, b.Address), cmp.Compare(a.Rule, b.Rule))
 	})
-	return Report{Findings: j.findings, Summary: summary}
+	return Report{Findings: j.findings, Summary: summary, NotChecked: slices.Sorted(maps.Keys(j.notChecked)), CatalogueDate: j.catalogueDate}
 }
 
-// report adds an error about a resource, with the fields that bring it about.
-func (j *judge) report(r *resource, finding Finding, fields []field) {
-	finding.Address, finding.Severity = r.Address, SeverityError
+// report adds a finding that can be approved, with the fields that bring it about. It is an error
+// unless it says otherwise. An approval is also bound to the terms.
+func (j *judge) report(r *resource, finding Finding, fields []field, terms ...string) {
+	j.findings = append(j.findings, j.complete(r, finding, fields, terms))
+}
+
+func (j *judge) complete(r *resource, finding Finding, fields []field, terms []string) Finding {
+	finding.Address, finding.Severity = r.Address, cmp.Or(finding.Severity, SeverityError)
 	j.listChanges(&finding, fields)
-	finding.Digest = j.digest(r, finding, fields)
-	j.findings = append(j.findings, finding)
+	finding.Digest = j.digest(r, finding, fields, terms)
+	return finding
 }

@@ -11,16 +11,28 @@ type module struct {
 	resources map[string]value // by address within the module, without a key
 	outputs   map[string]value
 	sensitive map[string]value // the sensitive variables, with their defaults
+	// defaulted are the variables whose default is not null.
+	defaulted map[string]bool
 }
 
 func (r *reader) readConfiguration() {
 	r.plan.config = &module{}
-	r.only("root_module", func() { r.readModule(r.plan.config) })
+	for key := range r.Fields() {
+		switch key {
+		case "root_module":
+			r.readModule(r.plan.config)
+		case "provider_config":
+			r.plan.providers = r.Value()
+		default:
+			r.Skip()
+		}
+	}
 }
 
 func (r *reader) readModule(m *module) {
 	m.calls, m.resources = map[string]*module{}, map[string]value{}
 	m.outputs, m.sensitive = map[string]value{}, map[string]value{}
+	m.defaulted = map[string]bool{}
 	for key := range r.Fields() {
 		switch key {
 		case "resources":
@@ -34,7 +46,8 @@ func (r *reader) readModule(m *module) {
 			}
 		case "variables":
 			for name := range r.Fields() {
-				if variable := r.Value(); variable.Get("sensitive").IsTrue() {
+				variable := r.Value()
+				if m.defaulted[name] = !variable.Get("default").IsNull(); variable.Get("sensitive").IsTrue() {
 					m.sensitive[name] = variable.Get("default")
 				}
 			}

@@ -30,10 +30,12 @@ func (t *transcript) add(parts ...string) {
 	}
 }
 
-// digest binds an approval to the object, to every field with its whole values, and to the casualties.
-func (j *judge) digest(r *resource, finding Finding, fields []field) string {
+// digest binds an approval to the object, to every field with its whole values, to the
+// casualties and to the terms.
+func (j *judge) digest(r *resource, finding Finding, fields []field, terms []string) string {
 	public, secret := make(transcript, 0, 512), transcript(nil)
 	public.add(string(finding.Rule), r.Address, string(r.Action), r.reason, r.deposed)
+	public.add(terms...)
 	for _, casualty := range finding.Casualties {
 		public.add(casualty.Address)
 	}

@@ -66,7 +66,7 @@ func (e *envelope) peekLine() ([]byte, error) {
 
 // seekJSON stops at the opening brace of the first JSON object.
 func (e *envelope) seekJSON() error {
-	for e.skipped < maxPreamble {
+	for e.skipped <= maxPreamble {
 		line, err := e.peekLine()
 		switch {
 		case err != nil:
@@ -90,7 +90,7 @@ func (e *envelope) seekJSON() error {
 		count, _ := e.input.Discard(len(line))
 		e.skipped += count
 	}
-	return e.explain(errNotJSON)
+	return e.explain(errLongPreamble)
 }
 
 // isJSONLogLine recognises a wrapper's structured log, but not the engine's, which says "@level".

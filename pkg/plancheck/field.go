@@ -60,21 +60,9 @@ func (f field) get(key string) field {
 	return f.member(key, f.before.Get(key), f.after.Get(key), f.unknown.Get(key))
 }
 
-// pick is get for several attributes, in one pass over what may be a large value.
-func (f field) pick(keys ...string) []field {
-	sides := make([][3]value, len(keys))
-	for side, whole := range []value{f.before, f.after, f.unknown} {
-		for key, member := range whole.Fields() {
-			if at := slices.Index(keys, key); at >= 0 {
-				sides[at][side] = member
-			}
-		}
-	}
-	fields := make([]field, len(keys))
-	for i, key := range keys {
-		fields[i] = f.member(key, sides[i][0], sides[i][1], sides[i][2])
-	}
-	return fields
+// planned is get without the deployed side, which saves a pass over it.
+func (f field) planned(key string) field {
+	return f.member(key, "", f.after.Get(key), f.unknown.Get(key))
 }
 
 func isIdentifier(key string) bool {

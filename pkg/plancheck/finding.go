@@ -3,21 +3,20 @@ package plancheck
 import (
 	"slices"
 	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksrules"
 )
 
 // Rule names a kind of finding. The names are stable.
 type Rule string
 
-// The rules.
+// The rules on what is destroyed, on keys, and on the plan as a whole.
 const (
 	RuleReplace            Rule = "replace"
 	RuleDelete             Rule = "delete"
 	RulePrivateKeyLoss     Rule = "private-key-loss"
 	RuleRotation           Rule = "rotation"
 	RuleRotationWillFail   Rule = "rotation-will-fail"
-	RuleVersionDowngrade   Rule = "version-downgrade"
-	RuleVersionSkip        Rule = "version-skip"
-	RulePoolAhead          Rule = "pool-ahead"
 	RuleKeyChangeIgnored   Rule = "key-change-ignored"
 	RuleNeedlessUpdate     Rule = "needless-update"
 	RuleConditionFailed    Rule = "condition-failed"
@@ -27,10 +26,46 @@ const (
 	RuleStaleApproval      Rule = "stale-approval"
 )
 
+// The rules on harm inside an update.
+const (
+	RuleReimage             Rule = "reimage"
+	RuleNodesRemoved        Rule = "nodes-removed"
+	RulePodsEvicted         Rule = "pods-evicted"
+	RuleDataDropped         Rule = "data-dropped"
+	RuleChildDeleted        Rule = "child-deleted"
+	RuleOSChanged           Rule = "os-changed"
+	RuleAccessCut           Rule = "access-cut"
+	RuleSwitchedOff         Rule = "switched-off"
+	RuleTierLowered         Rule = "tier-lowered"
+	RuleDestroyProvisioner  Rule = "destroy-provisioner"
+	RuleProviderHostUnknown Rule = "provider-host-unknown"
+	RuleIssuerTurnedOn      Rule = "issuer-turned-on"
+)
+
+// The rules on what Azure will refuse.
+const (
+	RuleSubnetFull         Rule = aksrules.RuleSubnetFull
+	RulePodRangeFull       Rule = aksrules.RulePodRangeFull
+	RuleRangeOverlap       Rule = aksrules.RuleRangeOverlap
+	RuleOutboundPorts      Rule = aksrules.RuleOutboundPorts
+	RuleEphemeralDisk      Rule = aksrules.RuleEphemeralDisk
+	RuleSubnetInUse        Rule = aksrules.RuleSubnetInUse
+	RuleMissingRole        Rule = aksrules.RuleMissingRole
+	RuleSettingsConflict   Rule = aksrules.RuleSettingsConflict
+	RuleNetworkStep        Rule = aksrules.RuleNetworkStep
+	RuleRotationNameTaken  Rule = aksrules.RuleRotationNameTaken
+	RuleVersionDowngrade   Rule = aksrules.RuleVersionDowngrade
+	RuleVersionSkip        Rule = aksrules.RuleVersionSkip
+	RulePoolAhead          Rule = aksrules.RulePoolAhead
+	RulePoolBehind         Rule = aksrules.RulePoolBehind
+	RuleVersionUnsupported Rule = aksrules.RuleVersionUnsupported
+	RuleRetired            Rule = aksrules.RuleRetired
+)
+
 // Severity says whether a finding should hold up the apply.
 type Severity string
 
-// Only an error makes a plan unsafe. An approved finding is an error that an approval covers.
+// Only an error makes a plan unsafe. An approved finding is one that an approval covers.
 const (
 	SeverityError    Severity = "error"
 	SeverityWarning  Severity = "warning"
@@ -83,6 +118,8 @@ type Finding struct {
 	Digest string `json:"digest,omitempty"`
 	// Reason is the approval's, once the finding is approved.
 	Reason string `json:"reason,omitempty"`
+
+	earlier *earlierEntry
 }
 
 // FieldChange is a field's two values, spelled for display: a quoted string, other JSON, or a

@@ -68,6 +68,9 @@ var (
 		"a second plan follows the first; give each plan a file of its own"}
 	errNotJSON = &InputError{InputNotAPlan,
 		"this is not a plan: it holds no JSON that could be one; " + howToPlan}
+	errLongPreamble = &InputError{InputNotAPlan, fmt.Sprintf(
+		"no plan starts within the first %d MiB, which is the limit for other lines before one; give the plan a file of its own: %s",
+		maxPreamble>>20, howToPlan)}
 	errNotAPlan = &InputError{InputNotAPlan,
 		"this JSON is not a plan: it lacks format_version or planned changes; " + howToPlan}
 	errTooDeep = &InputError{InputTooDeep,

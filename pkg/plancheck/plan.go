@@ -8,7 +8,13 @@ package plancheck
 import (
 	"slices"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksrules"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/jsonscan"
+)
+
+const (
+	clusterType = aksrules.ClusterType
+	poolType    = aksrules.PoolType
 )
 
 type value = jsonscan.Value
@@ -48,20 +54,27 @@ type Plan struct {
 	secrets    secrets
 	errored    bool
 	coverage   coverage
-	// readClusters are the AKS clusters that data sources have read.
-	readClusters       []value
+	// read holds the data sources that were read during the plan, of the types that rules look at.
+	read []aksrules.Resource
+	// drifted gives what the state held, before the refresh, for a resource that was changed elsewhere.
+	drifted   map[string]value
+	providers value
+	// nullVariables are the root module's variables that are null.
+	nullVariables      map[string]bool
 	relevantAttributes value
 }
 
 // resource is a Change with its values. They are dropped where no rule will look at them.
 type resource struct {
 	Change
-	module  string // the module instance's address
-	name    string
-	reason  string // the engine's action_reason
-	id      string // of the deployed object, in lower case
-	data    bool
-	deposed string
+	module string // the module instance's address
+	name   string
+	reason string // the engine's action_reason
+	id     string // of the deployed object, in lower case
+	data   bool
+	// createsFirst is set for a replacement that creates the new object before it deletes the old.
+	createsFirst bool
+	deposed      string
 
 	before, after                   value
 	unknown                         value

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksrules"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/jsonscan"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
@@ -17,7 +18,7 @@ func Read(source io.Reader) (*Plan, error) {
 	if err := around.seekJSON(); err != nil {
 		return nil, err
 	}
-	r := &reader{Scanner: jsonscan.New(around.input), plan: &Plan{}, seen: map[string]bool{}}
+	r := &reader{Scanner: jsonscan.New(around.input), plan: &Plan{drifted: map[string]value{}, nullVariables: map[string]bool{}}, seen: map[string]bool{}}
 	r.readSections()
 	if err := r.verdict(); err != nil {
 		return nil, around.explain(err)
@@ -56,7 +57,9 @@ func (r *reader) readSections() {
 			r.readResourceChanges()
 		case "resource_drift":
 			for range r.Items() {
-				r.readResource()
+				if entry, _ := r.readResource(); harmRows[entry.Type] != nil {
+					r.plan.drifted[entry.Address] = entry.before
+				}
 			}
 		case "output_changes":
 			for range r.Fields() {
@@ -120,6 +123,7 @@ func (r *reader) readVariables() {
 	r.variables = map[string]value{}
 	for name := range r.Fields() {
 		r.variables[name] = r.Value().Get("value")
+		r.plan.nullVariables[name] = r.variables[name].IsNull()
 	}
 }
 
@@ -167,10 +171,12 @@ func (r *reader) readStateModule() {
 
 // readStateResource is the only sight of data sources that were read during the plan.
 func (r *reader) readStateResource() {
-	var mode, kind string
+	var address, mode, kind string
 	var values, sensitive value
 	for key := range r.Fields() {
 		switch key {
+		case "address":
+			address = r.Value().Text()
 		case "mode":
 			mode = r.Text()
 		case "type":
@@ -187,7 +193,7 @@ func (r *reader) readStateResource() {
 	switch {
 	case mode == "managed":
 		r.plan.coverage.deployed++
-	case kind == clusterType:
-		r.plan.readClusters = append(r.plan.readClusters, values)
+	case aksrules.Reads(kind):
+		r.plan.read = append(r.plan.read, aksrules.Resource{Address: address, Type: kind, Data: true, Values: values})
 	}
 }

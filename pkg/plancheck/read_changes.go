@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksrules"
 )
 
 var actionsByList = map[string]Action{
@@ -15,7 +17,7 @@ var actionsByList = map[string]Action{
 func (r *reader) readResourceChanges() {
 	for index := range r.Items() {
 		entry, actions := r.readResource()
-		entry.Action = actionsByList[actions]
+		entry.Action, entry.createsFirst = actionsByList[actions], actions == "create,delete"
 		switch {
 		case r.invalid != nil:
 		case entry.Address == "":
@@ -41,11 +43,11 @@ func (r *reader) readResourceChanges() {
 func (r *resource) valuesMatter() bool {
 	switch {
 	case r.data:
-		return false
-	case r.destroyed(), r.Action == Create:
+		return r.Type == clusterType
+	case r.destroyed(), r.Action == Create, r.Action == Update && harmRows[r.Type] != nil:
 		return true
 	}
-	return r.Type == poolType || r.Type == privateKeyType || slices.Contains(keyHolderTypes, r.Type) || r.mayPinPrivateKey()
+	return aksrules.Reads(r.Type) || r.Type == privateKeyType || slices.Contains(keyHolderTypes, r.Type) || r.mayPinPrivateKey()
 }
 
 func (r *reader) readResource() (entry *resource, actions string) {

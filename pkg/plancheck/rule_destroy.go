@@ -43,7 +43,7 @@ func (j *judge) destructions() {
 		for _, casualty := range wreck.casualties[r] {
 			finding.Casualties = append(finding.Casualties, Casualty{Address: casualty.Address, Action: casualty.Action})
 		}
-		j.report(r, finding, fields)
+		j.reportDestruction(r, finding, fields)
 	}
 }
 

@@ -9,11 +9,11 @@ import (
 // The arguments that make azurerm delete a pool and create it again, inside an update. They are
 // sorted because a finding names the first. A default pool changes its name to resume a rotation.
 var (
-	rotatingFields            = rotating(aksargs.Pool.Arguments)
-	rotatingDefaultPoolFields = slices.DeleteFunc(
+	rotatingFields        = rotating(aksargs.Pool.Arguments)
+	rotatingOnDefaultPool = slices.Concat(rotatingFields, slices.DeleteFunc(
 		append([]string{"name"}, rotating(aksargs.Cluster.Row(aksargs.DefaultPool).Nested)...),
 		func(name string) bool { return slices.Contains(rotatingFields, name) },
-	)
+	))
 )
 
 func rotating(rows []aksargs.Argument) []string {
@@ -21,18 +21,20 @@ func rotating(rows []aksargs.Argument) []string {
 }
 
 // checkRotation reports an update that rebuilds every node of a pool.
-func (j *judge) checkRotation(pool nodePool) {
-	if pool.Action != Update {
-		return
+func (j *judge) checkRotation(u update) {
+	names := rotatingFields
+	if u.Type == clusterType {
+		names = rotatingOnDefaultPool
 	}
 	var fields []field
-	for _, f := range pool.settings {
-		if !migratesInPlace(f) {
+	for _, name := range names {
+		if f, edited := u.poolEdits[name]; edited && !migratesInPlace(f) {
 			fields = append(fields, f.differences()...)
 		}
 	}
 	if len(fields) > 0 {
-		j.reportRotation(pool.resource, pool.temporaryName, fields)
+		j.rotates[u.resource] = true
+		j.reportRotation(u.resource, u.pool.planned("temporary_name_for_rotation"), fields)
 	}
 }
 
@@ -56,6 +58,11 @@ func (j *judge) reportRotation(r *resource, spare field, fields []field) {
 		found := j.causeOf(r, f)
 		if found.id == CauseValueChanged {
 			found.cause = "" // already said
+		}
+		if found.id == CauseLeftUnset && f.attribute() == "vnet_subnet_id" {
+			found.cause = "Azure gives a pool that names no subnet the cluster's, and azurerm takes that for a change. " +
+				"The new nodes would land in the same subnet, and the next apply would rebuild them again."
+			found.remedy += "\nOr: Add " + f.name + " to lifecycle.ignore_changes."
 		}
 		finding.explain(found)
 	}

@@ -1,5 +1,5 @@
-// Command gendocs writes docs/reference.md from the root module. `make docs` runs it in the
-// repository's root.
+// Command gendocs writes docs/reference.md from the root module, and the list of rules in
+// docs/check.md. `make docs` runs it in the repository's root.
 package main
 
 import (
@@ -15,6 +15,9 @@ func main() {
 	module, err := tfmodule.Read(".")
 	if err == nil {
 		err = os.WriteFile(pagePath, []byte(render(module)), 0o644)
+	}
+	if err == nil {
+		err = writeRules()
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)

@@ -297,7 +297,7 @@ func deployHarmless(w *world) {
 
 func editHarmless(w *world) {
 	w.set(cluster+"harmless", "kubernetes_version", `"1.32"`)
-	w.set(cluster+"harmless", "default_node_pool.os_sku", `"AzureLinux"`)
+	w.set(cluster+"harmless", "default_node_pool.os_sku", `"Ubuntu2204"`)
 	w.set(pool+"harmless", "orchestrator_version", `"1.32"`)
 	w.set(pool+"harmless", "node_count", "3")
 	w.set("null_resource.harmless", "triggers", "{ round = 2 }")

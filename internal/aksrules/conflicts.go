@@ -1,0 +1,120 @@
+package aksrules
+
+import (
+	"fmt"
+	"slices"
+)
+
+const (
+	mostKubenetNodes     = 400
+	mostAuthorizedRanges = 200
+	// A service range must have a longer prefix than this.
+	widestServiceRange = 12
+)
+
+// conflicts collects the settings of one resource that cannot go together.
+type conflicts struct {
+	address string
+	found   []Problem
+}
+
+func (c *conflicts) add(cause, remedy string, arguments ...string) *Problem {
+	c.found = append(c.found, Problem{Rule: RuleSettingsConflict, Address: c.address, Arguments: arguments,
+		Summary: "has settings that will be refused", Cause: cause, Remedy: remedy})
+	return &c.found[len(c.found)-1]
+}
+
+// newConflicts reports the conflicts that the apply brings in.
+func (c *change) newConflicts() {
+	addNew := func(found []Problem, old func() []Problem) {
+		for _, problem := range found {
+			if !slices.ContainsFunc(old(), func(other Problem) bool { return other.Cause == problem.Cause && other.Summary == problem.Summary }) {
+				c.add(problem)
+			}
+		}
+	}
+	if !c.after.Outside {
+		addNew(c.after.conflicts(), c.before.conflicts)
+		if c.before != nil && c.before.UpgradeOverride && !c.after.UpgradeOverride {
+			c.add(*(&conflicts{address: c.after.Address}).add("azurerm cannot remove an upgrade_override block.",
+				"Keep the block, with force_upgrade_enabled = false.", "upgrade_override"))
+		}
+	}
+	for _, p := range c.after.Pools {
+		addNew(c.after.poolConflicts(p), func() []Problem { return c.before.poolConflicts(c.kept(p)) })
+		if was := c.deployed[p.Address]; p.Default && p.Autoscaled && was != nil && p.Count != was.Count && p.Count != UnknownNumber {
+			argument := p.Argument("node_count")
+			c.add(*(&conflicts{address: p.Address}).add("azurerm refuses a new node_count on a default pool that autoscales.",
+				"Leave "+argument+" unset, so that the autoscaler's count stays.", argument))
+		}
+	}
+}
+
+func (c *Cluster) conflicts() []Problem {
+	if c == nil {
+		return nil
+	}
+	list := conflicts{address: c.Address}
+	if c.LongTermSupport && c.Tier != "Premium" && c.Tier != "" {
+		list.add("Long-term support needs the Premium tier.", `Set sku_tier = "Premium".`, "support_plan", "sku_tier")
+	}
+	const authorized = "api_server_access_profile[0].authorized_ip_ranges"
+	if c.API.Private && c.API.AuthorizedRanges > 0 {
+		list.add("A private cluster takes no authorized IP ranges.", "Leave "+authorized+" unset.", "private_cluster_enabled", authorized)
+	} else if c.API.AuthorizedRanges > mostAuthorizedRanges && !c.API.VNetIntegration {
+		list.add(fmt.Sprintf("There are %d authorized IP ranges, and Azure takes %d.", c.API.AuthorizedRanges, mostAuthorizedRanges),
+			"Join neighbouring ranges into wider ones.", authorized)
+	}
+	if c.API.Private && c.API.DNSZone == "none" && !c.API.PublicFQDN {
+		list.add("With no private DNS zone and no public name, nothing can find the API server.",
+			"Set private_cluster_public_fqdn_enabled = true.", "private_dns_zone_id", "private_cluster_public_fqdn_enabled")
+	}
+	const ownIdentity = `Give the cluster a user-assigned identity: identity { type = "UserAssigned" }.`
+	if c.SystemIdentity && c.API.ownZone() && c.API.DNSZone != UnknownID {
+		list.add("A private DNS zone of your own needs a user-assigned identity or a service principal.", ownIdentity, "private_dns_zone_id", "identity[0].type")
+	}
+	c.networkConflicts(&list)
+	return list.found
+}
+
+func (c *Cluster) networkConflicts(list *conflicts) {
+	const dns = "network_profile[0].dns_service_ip"
+	n := c.Network
+	switch services := n.ServiceRange; {
+	case n.serviceRangeSet != n.dnsAddressSet:
+		list.add("azurerm wants service_cidr and dns_service_ip together, or neither.", "Set both, with the address inside the range.", serviceArgument, dns)
+	case !services.IsValid():
+	case services.Bits() <= widestServiceRange:
+		list.add(fmt.Sprintf("The service range %s is too wide.", services), fmt.Sprintf("Use a /%d or a smaller range.", widestServiceRange+1), serviceArgument)
+	case !n.DNSAddress.Is4():
+	case !services.Contains(n.DNSAddress):
+		list.add(fmt.Sprintf("dns_service_ip %s is outside the service range %s.", n.DNSAddress, services), dnsAdvice(n), dns, serviceArgument).
+			Code = "DnsServiceIpOutOfServiceCidr"
+	case n.DNSAddress == services.Addr() || n.DNSAddress == services.Addr().Next():
+		list.add(fmt.Sprintf("dns_service_ip %s is at the start of the service range, which Kubernetes keeps for itself.", n.DNSAddress), dnsAdvice(n), dns, serviceArgument)
+	}
+	if n.Flat() && n.podRangeSet {
+		list.add("The azure plugin takes a pod_cidr only in overlay mode.", `Leave pod_cidr unset, or set network_plugin_mode = "overlay".`, podArgument)
+	}
+	if n.OutboundPorts%portBlock != 0 {
+		const ports = loadBalancer + "outbound_ports_allocated"
+		list.add(fmt.Sprintf("%d outbound ports are not a multiple of %d.", n.OutboundPorts, portBlock),
+			fmt.Sprintf("Set %s = %d.", ports, max(portBlock, n.OutboundPorts/portBlock*portBlock)), ports)
+	}
+	nodes := 0
+	for _, p := range c.Pools {
+		nodes += p.Most()
+	}
+	if n.Kubenet() && nodes > mostKubenetNodes {
+		list.add(fmt.Sprintf("The pools may have %d nodes, and kubenet's route table holds %d.", nodes, mostKubenetNodes),
+			`Move the cluster to overlay first: network_plugin = "azure" and network_plugin_mode = "overlay".`, "network_profile[0].network_plugin")
+	}
+}
+
+func dnsAdvice(n Network) string {
+	address := n.ServiceRange.Addr()
+	for range 10 {
+		address = address.Next()
+	}
+	return fmt.Sprintf("Set network_profile[0].dns_service_ip = %q.", address)
+}

@@ -1,0 +1,156 @@
+package aksrules
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// MaxSkew is how many minor versions a pool may be behind its control plane.
+const MaxSkew = 3
+
+const (
+	planeVersion = "kubernetes_version"
+	poolVersion  = "orchestrator_version"
+)
+
+// Step is one upgrade of a control plane.
+type Step struct {
+	To Version
+	// Whole is set if Azure takes it only together with the pools. azurerm never asks for that, so
+	// it needs `az aks upgrade`.
+	Whole bool
+}
+
+// FurthestStep is the highest version that the control plane can reach in one upgrade on that day,
+// once its pools have caught up with it. It does not ask whether that version is out yet.
+func (c *Cluster) FurthestStep(on time.Time) Step {
+	to := c.Version.Plus(1)
+	if c.LongTermSupport {
+		to = c.Version.Plus(MaxSkew)
+	}
+	if oldest := oldestSupported(c.LongTermSupport, on); to.Below(oldest) {
+		return Step{To: oldest, Whole: true}
+	}
+	return Step{To: to}
+}
+
+func (c *change) versions() {
+	c.downgrades()
+	stopped := !c.after.Outside && c.controlPlaneStep()
+	for _, p := range c.after.Pools {
+		c.skew(p, stopped)
+	}
+}
+
+func (c *change) downgrades() {
+	lowered := map[string]int{}
+	note := func(address, argument string, from, to Version) {
+		if !to.Below(from) {
+			return
+		}
+		if _, found := lowered[address]; !found {
+			lowered[address] = len(c.problems)
+			c.add(Problem{Rule: RuleVersionDowngrade, Address: address, Summary: "would go back to an older Kubernetes version",
+				Cause: "AKS does not downgrade, so the apply fails. An automatic upgrade may have overtaken the configuration."})
+		}
+		problem := &c.problems[lowered[address]]
+		problem.Arguments = append(problem.Arguments, argument)
+		problem.Remedy = strings.TrimSpace(fmt.Sprintf("%s\nSet %s = %q, as it is deployed.", problem.Remedy, argument, from))
+	}
+	if c.before != nil && !c.after.Outside {
+		note(c.after.Address, planeVersion, c.before.Version, c.after.Version)
+	}
+	for _, p := range c.after.Pools {
+		if was := c.deployed[p.Address]; was != nil && p.Arrival <= Rotates {
+			note(p.Address, p.Argument(poolVersion), was.Version, p.Version)
+		}
+	}
+}
+
+// controlPlaneStep reports whether it found that the upgrade fails, whatever the pools do.
+//
+// The calendar only ever softens a finding here, so that no plan turns from safe to unsafe overnight.
+func (c *change) controlPlaneStep() (fails bool) {
+	to, longTerm := c.after.Version, c.after.LongTermSupport
+	problem := Problem{Address: c.after.Address, Arguments: []string{planeVersion}}
+	end, lapsed := supportEnded(to, longTerm, c.on)
+	unsupported := Problem{Rule: RuleVersionUnsupported, Outcome: MayFail, Address: problem.Address, Arguments: problem.Arguments,
+		Summary: "asks for a Kubernetes version that is out of support", Code: "K8sVersionNotSupported",
+		Cause: fmt.Sprintf("%s of %s %s, and Azure no longer offers it.", planName(longTerm), to.Plus(0), end)}
+	if c.before == nil {
+		if lapsed {
+			unsupported.Remedy = fmt.Sprintf("Set %s to %q or later.", planeVersion, oldestSupported(longTerm, c.on))
+			c.add(unsupported)
+		}
+		return false
+	}
+	deployed := *c.before
+	deployed.LongTermSupport = longTerm
+	distance := deployed.Version.MinorsTo(to)
+	_, mayJump := supportEnded(to.Plus(-1), false, c.on)
+	switch {
+	case distance > 1 && !longTerm && !mayJump:
+		problem.Rule, problem.Summary, fails = RuleVersionSkip, "would skip a Kubernetes minor version", true
+		problem.Cause = "Without long-term support, AKS upgrades a control plane by one minor version at a time, so the apply fails."
+	case distance > MaxSkew:
+		problem.Rule, problem.Summary, fails = RulePoolBehind, "would leave its pools too far behind", true
+		problem.Code = "NodePoolMcVersionIncompatible"
+		problem.Cause = fmt.Sprintf("azurerm upgrades the control plane first, by %d minor versions, and no pool may be more than %d behind it.", distance, MaxSkew)
+	case lapsed && c.upgradesControlPlane():
+		problem = unsupported
+	case lapsed && c.before.LongTermSupport && !longTerm:
+		unsupported.Arguments, unsupported.Remedy = []string{"support_plan"}, "Keep long-term support until the cluster runs a version that has community support."
+		c.add(unsupported)
+		return false
+	case distance > 1 && !longTerm:
+		problem.Rule, problem.Outcome, problem.Summary = RuleVersionSkip, MayFail, "would jump out of an unsupported version without its pools"
+		problem.Cause = "AKS allows this jump only as an upgrade of the whole cluster, and azurerm upgrades the control plane alone."
+	default:
+		return false
+	}
+	problem.Remedy = deployed.stepAdvice(c.on)
+	c.add(problem)
+	return fails
+}
+
+func planName(longTerm bool) string {
+	if longTerm {
+		return "Long-term support"
+	}
+	return "Community support"
+}
+
+func (c *Cluster) stepAdvice(on time.Time) string {
+	step := c.FurthestStep(on)
+	if !step.Whole {
+		return fmt.Sprintf("Set %s to %q and apply; then take the next step.", planeVersion, step.To)
+	}
+	return fmt.Sprintf("The oldest version on offer is %[1]q. Take the control plane and every pool there in one upgrade, and then set their versions to %[1]q. To upgrade, run: %[2]s",
+		step.To, c.Command("upgrade", "--kubernetes-version "+step.To.String()))
+}
+
+// skew checks a pool against the control plane that it will have.
+func (c *change) skew(p *Pool, planeStopped bool) {
+	plane, argument, was := c.after.Version, p.Argument(poolVersion), c.deployed[p.Address]
+	edited := was == nil || p.Arrival > Rotates || was.Version != p.Version
+	behind := Problem{Rule: RulePoolBehind, Address: p.Address, Arguments: []string{argument},
+		Summary: "would have a pool too far behind its control plane", Code: "NodePoolMcVersionIncompatible"}
+	const tooOld = "The control plane will be at %q while the pool is at %q, and AKS allows at most %d minor versions between them."
+	switch {
+	case edited && plane.Below(p.Version):
+		c.add(Problem{Rule: RulePoolAhead, Address: p.Address, Arguments: behind.Arguments, Summary: "would have a pool ahead of its control plane",
+			Cause:  fmt.Sprintf("The control plane will be at %q, and AKS refuses a pool that is newer.", plane),
+			Remedy: "Raise the cluster's kubernetes_version too, or keep " + argument + " at or below it."})
+	case planeStopped:
+	// The control plane moves first, so the pool's own upgrade comes too late.
+	case was != nil && p.Arrival != ReplacedAfterDeletion && c.before.Version.MinorsTo(plane) > 0 && was.Version.MinorsTo(plane) > MaxSkew:
+		behind.Cause = fmt.Sprintf(tooOld, plane, was.Version, MaxSkew)
+		behind.Remedy = fmt.Sprintf("Set %s to %q and apply, with the control plane as it is deployed; then upgrade the control plane.", argument, c.before.Version.Plus(0))
+		c.add(behind)
+	case edited && p.Version.MinorsTo(plane) > MaxSkew:
+		behind.Cause = fmt.Sprintf(tooOld, plane, p.Version, MaxSkew)
+		behind.Remedy = fmt.Sprintf("Set %s to %q and apply.", argument, plane.Plus(0))
+		c.add(behind)
+	}
+}

@@ -1,0 +1,71 @@
+package rulebook
+
+var destruction = []Rule{
+	{"replace", Error, "The plan destroys a resource and creates it again. The finding names the arguments that force this, and their [cause](#causes)."},
+	{"delete", Error, "The plan destroys a resource. If it only has a new address, the finding prints the `moved` blocks."},
+	{"private-key-loss", Error, "The plan destroys a `tls_private_key`, or the `terraform_data` that keeps it, and the state holds no other copy."},
+	{"rotation", Error, "The plan shows an update of a node pool, but azurerm deletes the pool and creates it again. " +
+		"If the new value is unknown until the apply, the finding says that it may."},
+	{"rotation-will-fail", Error, "A pool would rotate, but it has no `temporary_name_for_rotation`, so the apply fails."},
+	{"rotation-name-taken", Either, "A pool's `temporary_name_for_rotation` is the name of another pool, which the rotation would delete, " +
+		"or several pools share one. It is an error when this apply does the damage, and a warning when a later rotation could."},
+	{"destroy-provisioner", Warning, "A resource that is destroyed has a provisioner that could have `when = destroy`. " +
+		"A plan does not show `when`, so only a provisioner that refers to something outside its own resource is ruled out."},
+}
+
+var harm = []Rule{
+	{"reimage", Error, "Azure reimages the nodes of every pool: for overlay, Cilium, a network policy, the HTTP proxy, trusted certificates, " +
+		"API server network integration, a service principal's credentials, or the `Unmanaged` node OS channel. A change to gMSA reimages the Windows pools."},
+	{"nodes-removed", Error, "Running nodes are removed: `node_count` is cut by half or more, `max_count` falls under the running count, " +
+		"or the autoscaler is switched off onto a lower count."},
+	{"pods-evicted", Error, "A pool that has nodes gains a `NoExecute` taint, which evicts every pod that does not tolerate it."},
+	{"data-dropped", Error, "A retention gets shorter, on a Log Analytics workspace or table, Application Insights, or a PostgreSQL or MySQL server's backups; " +
+		"or a workspace starts to purge its data after 30 days."},
+	{"child-deleted", Error, "An update deletes an inline block that holds something: a network's subnet, a registry's replica, or a Cosmos DB region."},
+	{"os-changed", Warning, "A pool's `os_sku` moves between Ubuntu and Azure Linux, so its nodes are reimaged with another distribution."},
+	{"access-cut", Warning, "Somebody may lose access: authorized ranges narrow, local accounts go off, Entra sign-in or the cluster's identity changes, " +
+		"outbound traffic takes another way, a workspace closes, or an inline security rule, route or vault access policy is removed or tightened."},
+	{"switched-off", Warning, "A storage driver, an add-on, workload identity or a protection is switched off, or a workspace's daily quota is lowered. " +
+		"If somebody switched it on outside Terraform, the finding says so."},
+	{"tier-lowered", Warning, "A cluster or a registry moves to a lower tier, or a cluster leaves long-term support."},
+	{"provider-host-unknown", Warning, "A deployed cluster's address and credentials are unknown during the plan, because its data source is deferred " +
+		"or it is replaced. A kubernetes, helm or kubectl provider that is fed from them cannot reach the cluster."},
+	{"issuer-turned-on", Warning, "The configuration leaves `oidc_issuer_enabled` unset, and azurerm 5's default turns the issuer on, which cannot be undone."},
+	{"key-change-ignored", Error, "The key of an Alibaba key pair changes. The provider records the new key, but never sends it."},
+	{"needless-update", Warning, "A scale set's SSH key is only spelled differently, and azurerm updates the scale set for that."},
+}
+
+var refusals = []Rule{
+	{"subnet-full", Either, "A subnet has too few addresses for its pools at the autoscaler's maximum, for the surge of an upgrade, " +
+		"or for the second pool of a rotation. Other clusters in the same subnet count too."},
+	{"pod-range-full", Either, "The pod range has too few addresses. On kubenet and overlay, each node takes a /24 of it."},
+	{"range-overlap", Either, "The service range overlaps a subnet of the cluster's network, the pod range overlaps the service range or a subnet, " +
+		"or one of them overlaps a range that AKS reserves. Azure's default ranges count."},
+	{"outbound-ports", Either, "`outbound_ports_allocated` for every node, with the surge nodes, is more than the 64,000 ports of each outbound address."},
+	{"ephemeral-disk", Error, "An ephemeral OS disk is larger than the local disk of its VM size, or the size has none."},
+	{"subnet-in-use", Either, "A subnet that holds nodes is deleted or gets another range. A range that only grows is a warning."},
+	{"missing-role", Either, "The cluster's identity lacks Private DNS Zone Contributor on its zone, or Managed Identity Operator on its kubelet identity. " +
+		"It is an error if the identity is new, and a warning if the role could have been granted elsewhere."},
+	{"settings-conflict", Either, "Settings exclude each other or are out of range, such as authorized ranges on a private cluster, long-term support " +
+		"without the Premium tier, or a Windows pool on kubenet. It is a warning where Microsoft only calls them unsupported."},
+	{"network-step", Error, "Azure wants these network changes one at a time: take the network policy off, move to overlay, then move to Cilium or add a policy."},
+}
+
+var versions = []Rule{
+	{"version-downgrade", Error, "A cluster or a pool would go back to an older Kubernetes version, often because an automatic upgrade overtook the configuration."},
+	{"version-skip", Either, "A control plane without long-term support would skip a minor version. The jump from an unsupported version to the oldest " +
+		"supported one is a warning: Azure allows it, but only through `az aks upgrade`."},
+	{"pool-ahead", Error, "A pool would have a newer version than its control plane."},
+	{"pool-behind", Error, "A pool would be more than three minor versions behind its control plane. azurerm upgrades the control plane first, " +
+		"so raising the pool in the same apply does not help."},
+	{"version-unsupported", Warning, "A new or upgraded cluster asks for a version that is out of support on its plan, on the day given by `--on`."},
+	{"retired", Warning, "The plan starts to use a VM series, node OS or feature that Azure has retired or closed to new subscriptions, on the day given by `--on`."},
+}
+
+var wholePlan = []Rule{
+	{"condition-failed", Error, "A precondition, postcondition or variable validation stopped the plan. The finding gives its message."},
+	{"condition-undecided", Warning, "A condition reads a value that is unknown until the apply. If it fails then, the apply stops partway."},
+	{"check-failed", Warning, "A `check` block does not hold."},
+	{"incomplete-plan", Warning, "The plan is targeted, or has deferred changes, so it speaks for only a part of the stack."},
+	{"stale-approval", Warning, "An [approval](approvals.md) covers nothing in any of the plans."},
+}

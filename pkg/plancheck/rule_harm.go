@@ -1,0 +1,130 @@
+package plancheck
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
+)
+
+// harmFindings gives the finding for each kind of harm.
+var harmFindings = map[aksargs.HarmKind]Finding{
+	aksargs.Reimages:     {Rule: RuleReimage, Severity: SeverityError, Summary: "will have its nodes reimaged"},
+	aksargs.EvictsPods:   {Rule: RulePodsEvicted, Severity: SeverityError, Summary: "will evict its pods"},
+	aksargs.DropsData:    {Rule: RuleDataDropped, Severity: SeverityError, Summary: "will drop data"},
+	aksargs.DeletesChild: {Rule: RuleChildDeleted, Severity: SeverityError, Summary: "will have a part of it deleted"},
+	aksargs.ChangesOS:    {Rule: RuleOSChanged, Severity: SeverityWarning, Summary: "will run another operating system"},
+	aksargs.CutsAccess:   {Rule: RuleAccessCut, Severity: SeverityWarning, Summary: "will cut off access"},
+	aksargs.SwitchesOff:  {Rule: RuleSwitchedOff, Severity: SeverityWarning, Summary: "will have something switched off"},
+	aksargs.LowersTier:   {Rule: RuleTierLowered, Severity: SeverityWarning, Summary: "will move to a lower tier"},
+}
+
+// hit is a change that sets off a harm.
+type hit struct {
+	field
+	row  aksargs.Argument
+	harm aksargs.Harm
+	// items are those of a list that are lost, changed or gained.
+	items []string
+}
+
+// checkHarms reports, once for each kind, what an update takes down.
+func (j *judge) checkHarms(u update) {
+	var hits []hit
+	for _, row := range harmRows[u.Type] {
+		if f, edited := u.edits[row.Name]; edited && row.Name != aksargs.DefaultPool {
+			hits = j.appendHits(hits, u, row, f)
+		}
+	}
+	if u.Type == clusterType {
+		for _, row := range defaultPoolHarmRows {
+			if f, edited := u.poolEdits[row.Name]; edited {
+				hits = j.appendHits(hits, u, row, f)
+			}
+		}
+	}
+	for len(hits) > 0 {
+		kind := hits[0].harm.Kind
+		other := func(h hit) bool { return h.harm.Kind != kind }
+		if kind == aksargs.RemovesNodes {
+			j.checkNodeCount(u)
+		} else {
+			j.reportHarm(u, slices.DeleteFunc(slices.Clone(hits), other))
+		}
+		hits = slices.DeleteFunc(hits, func(h hit) bool { return !other(h) })
+	}
+}
+
+var defaultPoolHarmRows = aksargs.Cluster.Row(aksargs.DefaultPool).Nested
+
+func (j *judge) appendHits(hits []hit, u update, row aksargs.Argument, f field) []hit {
+	if f.before == f.after && !marks(f.unknown) || len(row.Harm) > 0 && row.Harm[0].Kind == aksargs.Harmless {
+		return hits
+	}
+	for _, harm := range row.Harm {
+		if harm.When != aksargs.Changes && harm.When != aksargs.ShrinksPool && isUndecidable(f) {
+			j.notChecked["an update whose new value is unknown until the apply"] = true
+			return hits
+		}
+		// An empty pool has no pods to evict.
+		if items, sets := setsOff(row, harm, f); sets && (harm.Kind != aksargs.EvictsPods || u.pool.before.Get("node_count") != "0") {
+			return append(hits, hit{f, row, harm, items})
+		}
+	}
+	if row.Nested != nil && !row.Repeats && row.Change != aksargs.Rotates {
+		block := f.only()
+		for _, inner := range row.Nested {
+			hits = j.appendHits(hits, u, inner, block.get(inner.Name))
+		}
+	}
+	return hits
+}
+
+// isUndecidable is true of an unknown value, and of a list that holds one.
+func isUndecidable(f field) bool {
+	return f.isUnknown() || isListOfScalars(f.after) && marks(f.unknown)
+}
+
+func (j *judge) reportHarm(u update, hits []hit) {
+	finding, fields := harmFindings[hits[0].harm.Kind], make([]field, len(hits))
+	if !slices.ContainsFunc(hits, func(h hit) bool { return !h.isUnknown() }) {
+		finding.Summary = strings.Replace(finding.Summary, "will", "may", 1)
+	}
+	var safer []explanation
+	for i, h := range hits {
+		fields[i] = h.field
+		cause, remedy := h.harm.What, j.restore(h.field)
+		if len(h.items) > 0 && !j.hidden(h.field) {
+			cause = Printable(shorten(strings.Join(h.items, ", "))) + ": " + cause
+		}
+		if h.harm.Value != "" && isBlock(h.before) {
+			remedy = "Keep every " + j.nameOf(h.field) + " block as it is deployed."
+		}
+		if j.setElsewhere(u, h) {
+			cause = j.nameOf(h.field) + " was set outside Terraform, perhaps by a policy, and this apply undoes that. " + cause
+			remedy += " Or add " + h.attributes[0] + " to lifecycle.ignore_changes."
+		}
+		finding.explain(explanation{cause: cause, remedy: remedy})
+		safer = append(safer, explanation{remedy: h.harm.Safer})
+	}
+	for _, way := range safer {
+		finding.explain(way)
+	}
+	j.report(u.resource, finding, fields)
+}
+
+// setElsewhere is true if going back to what the state held before the refresh would do the same harm.
+func (j *judge) setElsewhere(u update, h hit) bool {
+	stored, drifted := j.drifted[u.Address]
+	if !drifted {
+		return false
+	}
+	for i, attribute := range h.attributes {
+		if i > 0 {
+			stored = stored.Only()
+		}
+		stored = stored.Get(attribute)
+	}
+	_, sets := setsOff(h.row, h.harm, field{before: h.before, after: stored})
+	return sets
+}

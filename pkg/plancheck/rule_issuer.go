@@ -1,0 +1,38 @@
+package plancheck
+
+import "strings"
+
+// checkIssuer warns of an OIDC issuer that nothing but azurerm 5's default turns on.
+func (j *judge) checkIssuer(u update) {
+	const argument = "oidc_issuer_enabled"
+	f, edited := u.edits[argument]
+	if !edited || u.Type != clusterType || f.before.IsTrue() || !f.after.IsTrue() {
+		return
+	}
+	if block := j.blockOf(u.resource); block == "" || !j.isNull(j.moduleAt(u.module), block.Get("expressions").Get(argument)) {
+		return
+	}
+	j.report(u.resource, Finding{Rule: RuleIssuerTurnedOn, Severity: SeverityWarning, Summary: "will have its OIDC issuer turned on for good",
+		Cause: "The configuration leaves " + argument + " unset, and azurerm 5 takes that for true. " +
+			"The API server restarts, and the issuer cannot be turned off again.",
+		Remedy: "Set " + argument + " = false, as it is deployed.\nTo turn it on by choice, set it to true."}, []field{f})
+}
+
+// isNull reports whether an expression is absent, null, or only a variable that is.
+func (j *judge) isNull(m *module, expression value) bool {
+	if expression == "" || expression.Get("constant_value") == "null" {
+		return true
+	}
+	references := referencesIn(expression, 0)
+	if len(references) != 1 {
+		return false
+	}
+	name, isVariable := strings.CutPrefix(references[0], "var.")
+	if !isVariable || m.parent == nil {
+		return isVariable && j.nullVariables[name]
+	}
+	if given := m.call["expressions"].Get(name); given != "" {
+		return j.isNull(m.parent, given)
+	}
+	return !m.defaulted[name]
+}
