@@ -40,7 +40,8 @@ func (s seeder) addKeys(typeName string, body, attributes object) {
 	switch {
 	case typeName == "azurerm_storage_account" && attributes.Has("primary_access_key"):
 		addListing(body, "listkeys", object{"keys": []object{
-			{"keyName": "key1", "value": attributes["primary_access_key"]}, {"keyName": "key2", "value": attributes["secondary_access_key"]},
+			{"keyName": "key1", "permissions": "FULL", "value": attributes["primary_access_key"]},
+			{"keyName": "key2", "permissions": "FULL", "value": attributes["secondary_access_key"]},
 		}})
 	case typeName == "azurerm_container_registry" && attributes.Has("admin_password"):
 		addListing(body, "listcredentials", object{"passwords": []object{{"name": "password", "value": attributes["admin_password"]}}})
