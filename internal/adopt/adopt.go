@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/modulesource"
 )
 
 // Request says what to adopt, and where to write it.
@@ -24,6 +25,8 @@ type Request struct {
 	Out string
 	// Name labels the module call. It defaults to aks or vm.
 	Name string
+	// Azurerm is the provider's major version, 4 or 5. If it is 0, Source tells.
+	Azurerm int
 }
 
 // Report says what was written, and what is left to do.
@@ -40,7 +43,11 @@ func Run(ctx context.Context, request Request, connect func() (*azure.Client, er
 	if err != nil {
 		return Report{}, err
 	}
-	source, err := moduleSource(request.Source, request.Out, azure.TypeOf(id) == azure.VirtualMachine)
+	root, azurerm, err := modulesource.Root(request.Source, request.Azurerm)
+	if err != nil {
+		return Report{}, err
+	}
+	source, err := moduleSource(root, request.Out, azure.TypeOf(id) == azure.VirtualMachine, azurerm)
 	switch {
 	case err != nil:
 		return Report{}, err
@@ -64,7 +71,7 @@ func Run(ctx context.Context, request Request, connect func() (*azure.Client, er
 	for _, resource := range stack.imports {
 		report.Imports = append(report.Imports, "module."+stack.name+"."+resource.address)
 	}
-	report.Files, err = writeAll(request.Out, stack.files(source))
+	report.Files, err = writeAll(request.Out, stack.files(source, azurerm))
 	return report, err
 }
 

@@ -195,11 +195,11 @@ func TestModuleSource(t *testing.T) {
 		"git::https://h/r.git//a?ref=b": {"git::https://h/r.git//a?ref=b", "git::https://h/r.git//a/modules/linux-vm?ref=b"},
 	} {
 		for index, vm := range []bool{false, true} {
-			got, err := moduleSource(source, "stack", vm)
+			got, err := moduleSource(source, "stack", vm, 4)
 			require.NoError(t, err)
 			assert.Equal(t, want[index], got, source)
 		}
-		again, err := moduleSource(want[1], "stack", true)
+		again, err := moduleSource(want[1], "stack", true, 5)
 		require.NoError(t, err)
 		assert.Equal(t, want[1], again, "the VM module's own address is taken too")
 	}

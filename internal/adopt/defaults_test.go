@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/modulesource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
 )
@@ -124,5 +125,5 @@ func TestVersionConstraintsAreThoseOfTheRootModule(t *testing.T) {
 	versions, err := os.ReadFile(testenv.Path("versions.tf"))
 	require.NoError(t, err)
 	assert.Contains(t, string(versions), `required_version = "`+terraformVersions+`"`)
-	assert.Contains(t, string(versions), `">= `+strings.TrimPrefix(azurermVersions, "~> ")+`.0, < 5.0"`)
+	assert.Contains(t, string(versions), `">= `+strings.TrimPrefix(modulesource.Constraint(4), "~> ")+`.0, < 5.0"`)
 }

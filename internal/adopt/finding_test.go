@@ -116,7 +116,7 @@ func FuzzStack(f *testing.F) {
 			stacks = append(stacks, cluster)
 		}
 		for _, s := range stacks {
-			for _, file := range s.files(tag) {
+			for _, file := range s.files(tag, 4) {
 				_, diagnostics := hclsyntax.ParseConfig([]byte(file.content), file.name, hcl.InitialPos)
 				require.Empty(t, diagnostics, fmt.Sprint(file))
 			}

@@ -6,13 +6,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/modulesource"
 )
 
 const vmFolder = "modules/linux-vm"
 
 // moduleSource turns the address of this project into the source of one of its modules, for a
 // stack in the folder out.
-func moduleSource(source, out string, vm bool) (string, error) {
+func moduleSource(source, out string, vm bool, azurerm int) (string, error) {
 	if strings.TrimSpace(source) == "" {
 		return "", errors.New("--source is required: give the path or Git address of the Holdfast module")
 	}
@@ -24,24 +26,14 @@ func moduleSource(source, out string, vm bool) (string, error) {
 		}
 		address = strings.TrimSuffix(root, "/")
 	}
-	address = relativeTo(out, address)
-
-	_, afterScheme, hasScheme := strings.Cut(address, "://")
-	if !hasScheme {
-		afterScheme = address
-	}
-	switch {
-	case !vm:
-	case isRelative(address), strings.Contains(afterScheme, "//"):
-		address = strings.TrimSuffix(address, "/") + "/" + vmFolder
-	default:
-		// The double slash makes Terraform fetch the whole project, whose key module the VM module calls.
-		address += "//" + vmFolder
-	}
-	if hasQuery {
+	if address = relativeTo(out, address); hasQuery {
 		address += "?" + query
 	}
-	return address, nil
+	if vm {
+		// The VM module serves both major versions.
+		return modulesource.Join(address, vmFolder), nil
+	}
+	return modulesource.Join(address, modulesource.Folder(azurerm)), nil
 }
 
 func isRelative(address string) bool {

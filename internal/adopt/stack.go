@@ -11,14 +11,12 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/modulesource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
-// These repeat the modules' own constraints, to which a test holds them.
-const (
-	terraformVersions = ">= 1.9"
-	azurermVersions   = "~> 4.74"
-)
+// terraformVersions repeats the modules' own constraint, to which a test holds it.
+const terraformVersions = ">= 1.9"
 
 // stack is a live resource, expressed as a call of one of the modules.
 type stack struct {
@@ -37,13 +35,13 @@ type resourceImport struct{ address, id string }
 
 type file struct{ name, content string }
 
-func (s *stack) files(source string) []file {
+func (s *stack) files(source string, azurerm int) []file {
 	inputs, _ := withoutDefaults(s.inputs, "", s.defaults).(object)
 	call := slices.Concat(object{{"source", source}, paragraph}, inputs)
 	files := []file{
 		{"main.tf", s.findingsComment() + "module " + quote(s.name) + " {\n" + attributes(call, reasons) + "}\n"},
 		{"imports.tf", s.importBlocks()},
-		{"providers.tf", fmt.Sprintf(providersFile, terraformVersions, azurermVersions, quote(s.subscription))},
+		{"providers.tf", fmt.Sprintf(providersFile, terraformVersions, modulesource.Constraint(azurerm), quote(s.subscription))},
 	}
 	if declarations := variableBlocks(inputs); len(declarations) > 0 {
 		files = append(files, file{"variables.tf", strings.Join(declarations, "\n")})

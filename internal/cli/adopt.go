@@ -26,10 +26,11 @@ expressed or a secret must be supplied. Each one is listed.`,
 	cmd.Flags().StringVar(&request.Source, "source", "", "path or Git address of Holdfast; modules/linux-vm is added for a VM")
 	cmd.Flags().StringVarP(&request.Out, "out", "o", "", "folder to write the stack to")
 	cmd.Flags().StringVar(&request.Name, "name", "", "label of the module call (default aks or vm)")
+	azurerm := azurermFlag(cmd)
 	format := formatFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		request.ID = args[0]
+		request.ID, request.Azurerm = args[0], *azurerm
 		if request.ID == "-" {
 			id, err := readText(cmd, "-", 1<<12)
 			if err != nil {

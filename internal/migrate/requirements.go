@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/modulesource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
@@ -14,7 +15,7 @@ type need struct{ lowest, limit, constraint string }
 
 var (
 	engineNeed    = need{"1.9", "2.0", ">= 1.9"}
-	azurermNeeds  = map[int]need{4: {"4.74", "5.0", "~> 4.74"}, 5: {"5.0", "6.0", "~> 5.0"}}
+	azurermNeeds  = map[int]need{4: {"4.74", "5.0", modulesource.Constraint(4)}, 5: {"5.0", "6.0", modulesource.Constraint(5)}}
 	providerNeeds = map[string]need{
 		"tls":  {"3.1", "99.0", ">= 3.1"},
 		"time": {"0.14", "99.0", ">= 0.14"},

@@ -25,6 +25,15 @@ func Folder(azurerm int) string {
 	return ""
 }
 
+// Constraint returns the versions of azurerm that a stack on a major version is given. A test holds
+// it to the module's own.
+func Constraint(azurerm int) string {
+	if azurerm == 5 {
+		return "~> 5.0"
+	}
+	return "~> 4.74"
+}
+
 // Root takes the values of --source and --azurerm, which is 0 if it was not given. It returns the
 // address of the module's root, and the major version that the two ask for together.
 func Root(source string, azurerm int) (string, int, error) {

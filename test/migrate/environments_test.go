@@ -1,0 +1,76 @@
+package migrate_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
+)
+
+// turnOnEntra makes a deployment one whose sign-in named no tenant, so that Azure filled it in.
+func (d *deployment) turnOnEntra() {
+	const tenant = "22222222-2222-2222-2222-222222222222"
+	for _, resource := range d.resources {
+		if resource.String("type") == "azurerm_kubernetes_cluster" {
+			resource.Set("instances.0.attributes.role_based_access_control_enabled", true)
+			resource.Set("instances.0.attributes.azure_active_directory_role_based_access_control",
+				[]any{armsim.Object{"tenant_id": tenant, "admin_group_object_ids": []any{}, "azure_rbac_enabled": false}})
+		}
+	}
+	for _, resource := range d.azure.Resources {
+		if resource.Has("properties.agentPoolProfiles") {
+			resource.Set("properties.enableRBAC", true)
+			resource.Set("properties.aadProfile", armsim.Object{"managed": true, "tenantID": tenant})
+		}
+	}
+}
+
+func TestOneRunServesEveryEnvironment(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	dir, outside := unpack(t, "environments"), t.TempDir()
+	args := []string{"migrate", dir, "--source", testenv.Path(), "--write"}
+	states, clouds := map[string][]byte{}, map[string]*holdfasttest.Azure{}
+	for _, name := range []string{"dev", "prod"} {
+		deployed := redeploy(t, "9.4.1-subnet-roles", "module.aks", renamed(name)...)
+		if name == "prod" {
+			deployed.turnOnEntra()
+		}
+		states[name], clouds[name] = combine(t, deployed)
+		require.NoError(t, os.WriteFile(filepath.Join(outside, name), states[name], 0o600))
+		args = append(args, "--env", filepath.Join(outside, name)+","+filepath.Join(dir, name+".tfvars"))
+	}
+	got := clitest.Run(t, "", args...)
+	require.Zero(t, got.Code, got.Stdout+got.Stderr)
+	assert.Regexp(t, `prod +1 +1.33.0 +prod.tfvars +k8s = "1.33.0"`, got.Stdout)
+	assert.Contains(t, clitest.Run(t, "", args...).Stdout, "Nothing to migrate")
+
+	files := scratch.Read(t, dir)
+	for name, state := range states {
+		options := holdfasttest.Options{State: state, Files: map[string]string{"terraform.tfvars": files[name+".tfvars"]}}
+		upgrade(t, holdfasttest.NewStack(t, clouds[name], dir, options))
+		cluster := clouds[name].Get(clouds[name].GroupID("rg-"+name) + "/providers/Microsoft.ContainerService/managedClusters/" + name + "-aks")
+		assert.Equal(t, name == "prod", cluster.Has("properties.aadProfile"), name)
+	}
+}
+
+func TestTheMigratedCodePlansANewEnvironment(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	dir := unpack(t, "unbuilt")
+	got := clitest.Run(t, "", "migrate", dir, "--source", testenv.Path(), "--write", "--env", ","+filepath.Join(dir, "new.tfvars"))
+	require.Zero(t, got.Code, got.Stdout+got.Stderr)
+
+	planned := holdfasttest.NewStack(t, holdfasttest.StartAzure(t), dir).Plan().Struct().ResourcePlannedValuesMap
+	for _, call := range []string{"module.direct", "module.wrapped.module.aks"} {
+		assert.Contains(t, planned, call+`.azurerm_role_assignment.network_contributor["vnet-subnet"]`)
+	}
+}
