@@ -49,9 +49,12 @@ func (m *Migration) migrateEntra(c *call) {
 	for _, name := range switches {
 		if value := tfsource.Constant(c.expr(name)); !value.IsKnown() {
 			conditions = append(conditions, c.switchIsOn(name, name == "rbac_aad"))
-		} else if c.has(name) || name == "rbac_aad_managed" && c.release.within(4, 9) {
+		} else if c.has(name) || name == "rbac_aad_managed" && c.release.within(4, 9) && !c.origin.v4 {
 			off = off || isEmpty(value) && !c.anyCluster((*cluster).hasEntra)
 		}
+	}
+	if off && len(conditions) > 0 {
+		m.note(c.atAttr("rbac_aad"), "rbac_aad and rbac_aad_managed are gone. One of them kept managed Entra sign-in off whatever the other was, so it stays off.")
 	}
 	m.nameTenant(c, len(switches) > 0 && !off, len(conditions) > 0)
 

@@ -36,6 +36,9 @@ var optionalInstance = regexp.MustCompile(`^(?:one\((azurerm_\w+\.[\w-]+)(?:\[\*
 
 // idIsNull is isNull with a condition that avoids the id itself where that is not known in a plan.
 func (mod *module) idIsNull(expr string, hops int) string {
+	if holder, _ := mod.holderOf(expr, "id"); holder != "" {
+		return "false"
+	}
 	switch from := mod.trace(expr); {
 	case !from.created || hops > maxHops:
 		return mod.isNull(expr)

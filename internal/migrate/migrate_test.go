@@ -254,9 +254,9 @@ func TestTheModuleIsWhatTheRewritesAssume(t *testing.T) {
 	assert.Len(t, requirements, len(providerNeeds)+1)
 	for _, required := range requirements {
 		need := cmp.Or(providerNeeds[required.provider], azurermNeeds[4])
-		assert.True(t, allowsSome(required.constraint, need.lowest, need.lowest+".1"), required.provider)
-		assert.False(t, allowsSome(required.constraint, "0.0", need.lowest), required.provider)
-		assert.False(t, allowsSome(required.constraint, need.limit, "99.0"), required.provider)
+		assert.True(t, tfsource.AllowsSome(required.constraint, need.lowest, need.lowest+".1"), required.provider)
+		assert.False(t, tfsource.AllowsSome(required.constraint, "0.0", need.lowest), required.provider)
+		assert.False(t, tfsource.AllowsSome(required.constraint, need.limit, "99.0"), required.provider)
 	}
 	assert.Equal(t, engineNeed.constraint, merged(tfsource.OfType(s.root.blocks(), "terraform")).text("required_version"))
 }

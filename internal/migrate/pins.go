@@ -91,8 +91,8 @@ func regionName(location string) string {
 func (m *Migration) groupLocation(c *call) string {
 	group := c.expr("resource_group_name")
 	plain := c.module.plain(group)
-	if match := objectName.FindStringSubmatch(plain); match != nil && strings.Contains(match[1], "azurerm_resource_group.") {
-		return match[1] + ".location"
+	if holder, kind := c.module.holderOf(group, "name"); kind == "azurerm_resource_group" {
+		return holder + ".location"
 	}
 	for _, block := range c.module.blocks() {
 		// The stack creates the group, and names it twice.

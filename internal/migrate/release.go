@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/hashicorp/go-version"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
@@ -163,7 +160,7 @@ func releasesOnAzurerm(major int) release {
 func majorsAllowedBy(constraint string) release {
 	allowed := release{99, 0}
 	for major := range 12 {
-		if allowsSome(constraint, fmt.Sprintf("%d.0", major), fmt.Sprintf("%d.0", major+1)) {
+		if tfsource.AllowsSome(constraint, fmt.Sprintf("%d.0", major), fmt.Sprintf("%d.0", major+1)) {
 			allowed = release{min(allowed.first, major), major}
 		}
 	}
@@ -171,27 +168,6 @@ func majorsAllowedBy(constraint string) release {
 		return release{0, 99}
 	}
 	return allowed
-}
-
-var versionNumber = regexp.MustCompile(`\d+(\.\d+)*`)
-
-// allowsSome reports whether a constraint allows a version from lowest up to, but not including,
-// limit. If it does, then it allows one at or just past a bound, its own or these.
-func allowsSome(constraint, lowest, limit string) bool {
-	parsed, err := version.NewConstraint(constraint + ", >= " + lowest + ", < " + limit)
-	if err != nil {
-		return false
-	}
-	for _, bound := range append(versionNumber.FindAllString(constraint, -1), lowest) {
-		if at, err := version.NewVersion(bound); err == nil {
-			parts := at.Segments()
-			past, err := version.NewVersion(fmt.Sprintf("%d.%d.%d", parts[0], parts[1], parts[2]+1))
-			if parsed.Check(at) || err == nil && parsed.Check(past) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // installedModule is an entry of the list that terraform init keeps.

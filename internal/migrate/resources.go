@@ -9,9 +9,6 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
-// objectName captures the azurerm resource or data source whose name an expression is.
-var objectName = regexp.MustCompile(`^((?:data\.)?azurerm_\w+\.[\w-]+(?:\[[^\[\]]*\])?)\.name$`)
-
 // upgradeModule makes all of a module's code fit for the provider and engine that this module needs.
 func (m *Migration) upgradeModule(mod *module) {
 	m.migrateRequirements(mod)

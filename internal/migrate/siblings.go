@@ -45,7 +45,7 @@ func (m *Migration) inspectRemoteModules() {
 
 // serves is false for a download that the call's version has moved on from.
 func (i installedModule) serves(c *call) bool {
-	return i.Version == "" || !c.has("version") || allowsSome(c.text("version")+", = "+i.Version, "0.0", "9999.0")
+	return i.Version == "" || !c.has("version") || tfsource.AllowsSome(c.text("version")+", = "+i.Version, "0.0", "9999.0")
 }
 
 func (m *Migration) inspectInstalled(c *call, entry installedModule) (read bool) {

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -137,6 +138,40 @@ func (mod *module) plain(expr string) string {
 		}
 	}
 	return expr
+}
+
+var azureObject = regexp.MustCompile(`^(?:data\.)?(azurerm_\w+)\.[\w-]+(?:\[[^\[\]]*\])?$`)
+
+// holderOf takes an expression that reads one attribute of an azurerm resource or data source, also
+// through a local that chooses between two. It returns the expression for the object, and its type.
+func (mod *module) holderOf(expr, attribute string) (holder, kind string) {
+	expr = mod.plain(expr)
+	switch tfsource.Syntax(expr).(type) {
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr:
+	default:
+		return "", ""
+	}
+	holder, reads := strings.CutSuffix(expr, "."+attribute)
+	if kind = mod.azureKind(holder, 0); !reads || kind == "" {
+		return "", ""
+	}
+	return holder, kind
+}
+
+func (mod *module) azureKind(expr string, hops int) string {
+	expr = mod.plain(expr)
+	if match := azureObject.FindStringSubmatch(expr); match != nil {
+		return match[1]
+	}
+	conditional, ok := tfsource.Syntax(expr).(*hclsyntax.ConditionalExpr)
+	if !ok || hops > maxHops/4 {
+		return ""
+	}
+	kind := mod.azureKind(tfsource.Slice(expr, conditional.TrueResult), hops+1)
+	if kind != mod.azureKind(tfsource.Slice(expr, conditional.FalseResult), hops+1) {
+		return ""
+	}
+	return kind
 }
 
 // origin is a variable of the root module, or a part of one.

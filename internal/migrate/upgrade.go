@@ -115,8 +115,8 @@ func negated(mod *module, expr string) string { return asWord("false", "true")(m
 
 // nameToID returns "" unless the name is that of a resource or data source, which has the id too.
 func nameToID(mod *module, expr string) string {
-	if match := objectName.FindStringSubmatch(mod.plain(expr)); match != nil {
-		return match[1] + ".id"
+	if holder, _ := mod.holderOf(expr, "name"); holder != "" {
+		return holder + ".id"
 	}
 	return ""
 }

@@ -69,7 +69,7 @@ func TestTheMigratedCodePlansANewEnvironment(t *testing.T) {
 	got := clitest.Run(t, "", "migrate", dir, "--source", testenv.Path(), "--write", "--env", ","+filepath.Join(dir, "new.tfvars"))
 	require.Zero(t, got.Code, got.Stdout+got.Stderr)
 
-	planned := holdfasttest.NewStack(t, holdfasttest.StartAzure(t), dir).Plan().Struct().ResourcePlannedValuesMap
+	planned := holdfasttest.NewStack(t, holdfasttest.StartAzure(t), dir, holdfasttest.Options{}).Plan().Struct().ResourcePlannedValuesMap
 	for _, call := range []string{"module.direct", "module.wrapped.module.aks"} {
 		assert.Contains(t, planned, call+`.azurerm_role_assignment.network_contributor["vnet-subnet"]`)
 	}
