@@ -258,6 +258,7 @@ func TestTheModuleIsWhatTheRewritesAssume(t *testing.T) {
 		assert.False(t, tfsource.AllowsSome(required.constraint, "0.0", need.lowest), required.provider)
 		assert.False(t, tfsource.AllowsSome(required.constraint, need.limit, "99.0"), required.provider)
 	}
+	assert.Equal(t, defaultSize, s.root.variables["agents_size"].text("default"))
 	assert.Equal(t, engineNeed.constraint, merged(tfsource.OfType(s.root.blocks(), "terraform")).text("required_version"))
 }
 

@@ -65,7 +65,9 @@ func providerType(attr *tfsource.Node, object *hclsyntax.ObjectConsExpr) string 
 	return attr.Name
 }
 
-func (n need) metBy(constraint string) bool { return tfsource.AllowsSome(constraint, n.lowest, n.limit) }
+func (n need) metBy(constraint string) bool {
+	return tfsource.AllowsSome(constraint, n.lowest, n.limit)
+}
 
 func (m *Migration) migrateRequirements(mod *module) {
 	for _, required := range mod.requirements() {

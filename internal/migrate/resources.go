@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -175,74 +174,4 @@ func (r *resourceUpgrade) asEnabledMetric(block *tfsource.Node) bool {
 		block.Remove()
 	}
 	return enabled == "true" || enabled == "false"
-}
-
-// readsAttribute finds a use of the old name that renaming the argument would leave behind: in the
-// resource's ignore_changes, or in a reference to the resource.
-func (mod *module) readsAttribute(resource *tfsource.Node, name string) bool {
-	reads := false
-	word := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`)
-	mod.eachAttr(func(top, attr *tfsource.Node) {
-		if !strings.Contains(attr.Expr(), name) {
-			return
-		}
-		ignores := top == resource && (attr.Name == "ignore_changes" || attr.Name == "lifecycle") && word.MatchString(attr.Expr())
-		reads = reads || ignores || slices.ContainsFunc(chains(attr.Expr()), func(c chain) bool {
-			kind, label, path := c.attribute()
-			return kind == kindOf(resource) && label == resource.Labels[1] && slices.Contains(path, name)
-		})
-	})
-	return reads
-}
-
-// attribute splits a reference to a resource or data source. The path has no indexes.
-func (c chain) attribute() (kind, label string, path []string) {
-	for i, step := range c.steps {
-		if i == 0 || isAttrStep(step) {
-			path = append(path, stepName(step))
-		}
-	}
-	if len(path) > 1 && path[0] == "data" {
-		path = append([]string{"data." + path[1]}, path[2:]...)
-	}
-	if len(path) < 3 {
-		return "", "", nil
-	}
-	return path[0], path[1], path[2:]
-}
-
-// reportLostAttributes covers what the code only reads, or only ignores.
-func (m *Migration) reportLostAttributes(mod *module, to upgrade) {
-	blocks := map[[2]string]*tfsource.Node{}
-	for _, block := range mod.blocks() {
-		if kind := kindOf(block); to.types()[kind] != nil {
-			blocks[[2]string{kind, block.Labels[1]}] = block
-		}
-	}
-	report := func(attr, resource *tfsource.Node, path []string) {
-		// An argument that the resource sets has a to-do of its own.
-		if resource == nil || len(path) == 0 || resource.Member(path[0]) != nil {
-			return
-		}
-		for end := range path {
-			lost := strings.Join(path[:end+1], ".")
-			if _, isLost := to.types()[kindOf(resource)].lost[lost]; isLost {
-				m.obstacle(attr, "reads %s, which azurerm %d does not have", lost, to.major)
-				m.todo(attr, "In azurerm %d, %s has no %s. Name its successor here, which is in %s.", to.major, kindOf(resource), lost, to.guide)
-			}
-		}
-	}
-	mod.eachAttr(func(top, attr *tfsource.Node) {
-		if attr.Name == "ignore_changes" && to.types()[kindOf(top)] != nil {
-			for _, element := range attr.Elements() {
-				report(attr, top, element.Address())
-			}
-		}
-		if len(blocks) > 0 && strings.Contains(attr.Expr(), "azurerm_") {
-			for _, chain := range chains(attr.Expr()) {
-				kind, label, path := chain.attribute()
-				report(attr, blocks[[2]string{kind, label}], path)
-			}
-		}
-	})
 }

@@ -51,6 +51,8 @@ type module struct {
 	calls, callers []*call
 	locals         map[string]*tfsource.Node
 	variables      map[string]merged
+	// readAttributes caches readsAttribute, by type, label and attribute.
+	readAttributes map[[3]string]bool
 }
 
 func loadStack(root string, to target) (*stack, error) {

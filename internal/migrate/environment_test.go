@@ -1,0 +1,88 @@
+package migrate
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+const stateOfCluster = `module.aks.azurerm_kubernetes_cluster.main {"location": "l", "identity": [{"principal_id": "p"}], %s}` + "\n"
+
+// twoEnvironments migrates a call of release 9 for dev and prod, and returns the files and the to-dos.
+func twoEnvironments(t *testing.T, inputs string, files map[string]string, varFiles [2][]string, states [2]string) (map[string]string, string) {
+	t.Helper()
+	files["main.tf"] = callOf("Azure/aks/azurerm//v4", `version = "9.4.1"`, `location = "l"`, inputs)
+	c := testCase{files: files}
+	for i, name := range []string{"dev", "prod"} {
+		c.environments = append(c.environments, Environment{Name: name, State: parseState(t, states[i]), VarFiles: varFiles[i]})
+	}
+	return c.rendered(t), fmt.Sprint(c.plan(t, writeFiles(t, files)).Report().Todo)
+}
+
+func running(version string) string {
+	return fmt.Sprintf(stateOfCluster, `"kubernetes_version": "`+version+`"`)
+}
+
+func TestASharedVersionIsRaisedOnlyWhereThatSuitsEveryReader(t *testing.T) {
+	const stale, raised = "k8s = \"1.31\"\n", "k8s = \"1.33\"\n"
+	ownPool := `module.other.azurerm_kubernetes_cluster_node_pool.own {"orchestrator_version": "1.31.2"}` + "\n"
+	shared, withOwn := [2][]string{{"all.tfvars"}, {"all.tfvars"}}, [2][]string{{"all.tfvars", "dev.tfvars"}, {"all.tfvars"}}
+	for name, test := range map[string]struct {
+		varFiles             [2][]string
+		states               [2]string
+		all, dev, code, todo string
+	}{
+		"both moved on":            {shared, [2]string{running("1.33.0"), running("1.33.1")}, raised, "", "= var.k8s\n", "[]"},
+		"one moved, with a file":   {withOwn, [2]string{running("1.33.0"), running("1.31.2")}, stale, raised, "= var.k8s\n", "[]"},
+		"one moved, without one":   {shared, [2]string{running("1.33.0"), running("1.31.2")}, stale, "", "= var.k8s\n", "in dev has moved from 1.31 to 1.33.0"},
+		"another pool may read it": {shared, [2]string{running("1.33.0") + ownPool, running("1.33.0")}, stale, "", `== "1.31" ? "1.33"`, "[]"},
+	} {
+		files, todos := twoEnvironments(t, "kubernetes_version = var.k8s", map[string]string{"all.tfvars": stale, "dev.tfvars": ""}, test.varFiles, test.states)
+		assert.Equal(t, test.all, files["all.tfvars"], name)
+		assert.True(t, strings.HasSuffix(files["dev.tfvars"], test.dev) && (test.dev == "") == (files["dev.tfvars"] == ""), name)
+		assert.Contains(t, files["main.tf"], test.code, name)
+		assert.Contains(t, todos, test.todo, name)
+	}
+}
+
+func TestSubnetRolesOfSeveralEnvironments(t *testing.T) {
+	const input = "create_role_assignment_network_contributor = true"
+	role := func(subnet, principal string) string {
+		return fmt.Sprintf(`module.aks.azurerm_role_assignment.network_contributor[%q] {"id": %[1]q, "principal_id": %q}`+"\n", subnet, principal)
+	}
+	on := func(subnet string) string {
+		return fmt.Sprintf(stateOfCluster, `"kubelet_identity": [{"object_id": "k"}], "default_node_pool": [{"vnet_subnet_id": "`+subnet+`"}]`)
+	}
+	empty := func() map[string]string { return map[string]string{"dev.tfvars": "", "prod.tfvars": ""} }
+	own := [2][]string{{"dev.tfvars"}, {"prod.tfvars"}}
+
+	// An assignment that the root module takes over must exist in its own environment alone.
+	toKubelet := [2]string{on("/dev") + role("/dev", "k"), on("/prod") + role("/prod", "k")}
+	files, todos := twoEnvironments(t, input, empty(), own, toKubelet)
+	assert.Equal(t, "[]", todos)
+	assert.Contains(t, files[generatedFile], "count = var.has_aks_prod ? 1 : 0")
+	assert.Contains(t, files["prod.tfvars"], "has_aks_prod = true")
+	assert.NotContains(t, files["dev.tfvars"], "prod")
+	_, todos = twoEnvironments(t, input, empty(), [2][]string{}, toKubelet)
+	assert.Contains(t, todos, "a variable file of its own for each environment")
+
+	asPool := `module.aks.azurerm_kubernetes_cluster_node_pool.node_pool_create_before_destroy["work"] {"vnet_subnet_id": "/dev"}` + "\n"
+	_, todos = twoEnvironments(t, input, empty(), own, [2]string{on("/dev") + role("/dev", "p"), on("") + asPool + role("/dev", "p")})
+	assert.Contains(t, todos, `For module.aks in prod, run: terraform state mv 'module.aks.azurerm_role_assignment.network_contributor["/dev"]'`)
+}
+
+func TestADefaultCountsOnlyOnceTheVariableFilesAreNamed(t *testing.T) {
+	c := testCase{files: map[string]string{
+		"main.tf": callOf("Azure/aks/azurerm", `version = "9.4.1"`, `location = "l"`, "agents_taints = var.taints", "rbac_aad_client_app_id = var.app") +
+			"variable \"taints\" { default = null }\nvariable \"app\" { default = null }\n",
+		"dev.tfvars": "",
+	}}
+	todos := fmt.Sprint(c.plan(t, writeFiles(t, c.files)).Report().Todo)
+	assert.Contains(t, todos, "agents_taints is gone")
+	assert.Contains(t, todos, "legacy Entra integration")
+
+	c.environments = []Environment{{Name: "dev", VarFiles: []string{"dev.tfvars"}}}
+	assert.Empty(t, c.plan(t, writeFiles(t, c.files)).Report().Todo)
+}
