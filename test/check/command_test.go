@@ -17,8 +17,9 @@ import (
 
 func TestMain(m *testing.M) { clitest.Main(m) }
 
+// check judges on a day on which the fixtures' versions are on offer, unless args name another.
 func check(t *testing.T, plan []byte, args ...string) clitest.Result {
-	return clitest.Run(t, string(plan), append([]string{"check"}, args...)...)
+	return clitest.Run(t, string(plan), append([]string{"check", "--on", "2025-06-01"}, args...)...)
 }
 
 func writeFile(t *testing.T, name, content string) string {

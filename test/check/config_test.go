@@ -16,12 +16,19 @@ import (
 
 // The types that testdata/base.tf has a template for, as the start of an address.
 const (
-	cluster  = "azurerm_kubernetes_cluster."
-	pool     = "azurerm_kubernetes_cluster_node_pool."
-	identity = "azurerm_user_assigned_identity."
-	nic      = "azurerm_network_interface."
-	machine  = "azurerm_linux_virtual_machine."
-	scaleSet = "azurerm_linux_virtual_machine_scale_set."
+	cluster   = "azurerm_kubernetes_cluster."
+	pool      = "azurerm_kubernetes_cluster_node_pool."
+	identity  = "azurerm_user_assigned_identity."
+	nic       = "azurerm_network_interface."
+	machine   = "azurerm_linux_virtual_machine."
+	scaleSet  = "azurerm_linux_virtual_machine_scale_set."
+	network   = "azurerm_virtual_network."
+	subnet    = "azurerm_subnet."
+	zone      = "azurerm_private_dns_zone."
+	workspace = "azurerm_log_analytics_workspace."
+	registry  = "azurerm_container_registry."
+	firewall  = "azurerm_network_security_group."
+	routes    = "azurerm_route_table."
 )
 
 // config is a main.tf that is edited as a user would edit it.
@@ -99,7 +106,7 @@ func (c *config) locate(address, field string) (body *hclwrite.Body, attribute s
 		name, key, _ := strings.Cut(strings.TrimSuffix(step, "]"), "[")
 		index, _ := strconv.Atoi(key)
 		blocks := slices.DeleteFunc(body.Blocks(), func(block *hclwrite.Block) bool { return block.Type() != name })
-		if len(blocks) == 0 {
+		if len(blocks) == index {
 			blocks = append(blocks, body.AppendNewBlock(name, nil))
 		}
 		body = blocks[index].Body()
@@ -119,6 +126,39 @@ func (c *config) unset(address, field string) {
 	require.NotNil(c.t, body.RemoveAttribute(attribute), "%s has no %s", address, field)
 }
 
+// write sets an argument, or with an empty expression takes out an argument or the last such block.
+// The expression "{}" on its own adds an empty block.
+func (c *config) write(address, field, expression string) {
+	c.t.Helper()
+	body, name := c.locate(address, field)
+	switch expression {
+	case "":
+		body.RemoveAttribute(name)
+		for _, block := range slices.Backward(body.Blocks()) {
+			if block.Type() == name && body.RemoveBlock(block) {
+				return
+			}
+		}
+	case "{}":
+		c.locate(address, field+".any")
+	default:
+		c.set(address, field, expression)
+	}
+}
+
+// ensure copies a resource's template, with those that it refers to, unless it is there already.
+func (c *config) ensure(address string) {
+	c.t.Helper()
+	kind, name, _ := strings.Cut(address, ".")
+	if c.file.Body().FirstMatchingBlock("resource", []string{kind, name}) != nil {
+		return
+	}
+	c.copy(name, kind+".")
+	if parent := map[string]string{pool: cluster, subnet: network}[kind+"."]; parent != "" {
+		c.ensure(parent + name)
+	}
+}
+
 func (c *config) remove(address string) {
 	c.t.Helper()
 	c.file.Body().RemoveBlock(c.block(address))
@@ -128,4 +168,9 @@ func (c *config) rename(address, name string) {
 	c.t.Helper()
 	block := c.block(address)
 	block.SetLabels([]string{block.Labels()[0], name})
+}
+
+func (c *config) clone() *config {
+	c.t.Helper()
+	return &config{t: c.t, file: c.parse(c.String()), templates: c.templates}
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -13,14 +15,14 @@ var instructions = []struct {
 	sentence *regexp.Regexp
 	obey     func(w *world, address string, match []string)
 }{
-	{regexp.MustCompile(`^Set (\S+) = (.*), as it is deployed\.$`), func(w *world, address string, match []string) {
+	{regexp.MustCompile(`^Set (\S+) = (.*?)(?:, as it is deployed\.|\.$)`), func(w *world, address string, match []string) {
 		w.set(address, match[1], match[2])
 	}},
 	{regexp.MustCompile(`^Set (\S+) to (".*") and apply`), func(w *world, address string, match []string) {
 		w.set(address, match[1], match[2])
 	}},
 	{regexp.MustCompile(`^Leave (\S+) unset`), func(w *world, address string, match []string) {
-		w.unset(address, match[1])
+		w.write(address, match[1], "")
 	}},
 	{regexp.MustCompile(`^Remove depends_on from (\S+)\. `), func(w *world, _ string, match []string) {
 		if w.block(match[1]).Body().GetAttribute("depends_on") != nil {
@@ -30,6 +32,23 @@ var instructions = []struct {
 	{regexp.MustCompile(`run: terraform (untaint|state rm) '(.*)'$`), func(w *world, _ string, match []string) {
 		w.stack.Run(append(strings.Fields(match[1]), match[2])...)
 	}},
+}
+
+var azCommand = regexp.MustCompile(`(?m)run: az aks update (.*)$`)
+
+// runAz runs the remedy's command on the simulator, and reports whether there was one.
+func runAz(w *world, remedy string) bool {
+	w.t.Helper()
+	match := azCommand.FindStringSubmatch(remedy)
+	if match == nil {
+		return false
+	}
+	words := strings.Fields(match[1])
+	for i, word := range words {
+		words[i] = strings.Replace(word, "NEW_KEY_FILE", bob.Canonical, 1)
+	}
+	require.NoError(w.t, w.azure.AzAKSUpdate(words...), remedy)
+	return true
 }
 
 // obey does what a finding's remedy says.
@@ -43,7 +62,7 @@ func obey(w *world, finding plancheck.Finding) {
 		w.add(finding.Snippet)
 		return
 	}
-	obeyed := false
+	obeyed := finding.Rule != plancheck.RuleReplace && runAz(w, finding.Remedy)
 	for line := range strings.SplitSeq(finding.Remedy, "\n") {
 		for _, instruction := range instructions {
 			if match := instruction.sentence.FindStringSubmatch(line); match != nil {

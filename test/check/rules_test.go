@@ -59,8 +59,7 @@ func (w *world) plan() *holdfasttest.Plan {
 	return w.stack.Plan(w.flags...)
 }
 
-// deploy applies every case's resources as one stack, since starting the provider is what costs.
-func deploy(t *testing.T, engine string, mistakes []mistake) *world {
+func newWorld(t *testing.T) *world {
 	t.Helper()
 	server, err := armsim.Start(armsim.Options{Types: []armsim.Type{{Name: "Microsoft.Compute/virtualMachineScaleSets"}}})
 	require.NoError(t, err)
@@ -68,15 +67,28 @@ func deploy(t *testing.T, engine string, mistakes []mistake) *world {
 
 	w := &world{config: newConfig(t), azure: &holdfasttest.Azure{Server: server}}
 	w.add(fmt.Sprintf("locals {\n alice = %q\n bob = %q\n private_key = %q\n}", alice.Canonical, bob.Canonical, privateKey))
+	return w
+}
+
+// start applies the configuration as one stack, since starting the provider is what costs.
+func (w *world) start(engine string) {
+	w.t.Helper()
+	w.stack = holdfasttest.NewStack(w.t, w.azure, "", holdfasttest.Options{Engine: testenv.Tool(w.t, engine),
+		Files: map[string]string{"main.tf": w.String(), "child/main.tf": readFile(w.t, "testdata/child.tf")}})
+	w.stack.Apply("-parallelism=50")
+}
+
+// deploy applies every case's resources, and then makes the mistakes in the configuration.
+func deploy(t *testing.T, engine string, mistakes []mistake) *world {
+	t.Helper()
+	w := newWorld(t)
 	deployHarmless(w)
 	for _, m := range mistakes {
 		if m.deploy != nil {
 			m.deploy(w)
 		}
 	}
-	w.stack = holdfasttest.NewStack(t, w.azure, "", holdfasttest.Options{Engine: testenv.Tool(t, engine),
-		Files: map[string]string{"main.tf": w.String(), "child/main.tf": readFile(t, "testdata/child.tf")}})
-	w.stack.Apply("-parallelism=50")
+	w.start(engine)
 
 	editHarmless(w)
 	for _, m := range mistakes {

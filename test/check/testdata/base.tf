@@ -150,3 +150,65 @@ resource "azurerm_linux_virtual_machine_scale_set" "template" {
     version   = "latest"
   }
 }
+
+resource "azurerm_virtual_network" "template" {
+  name                = "template"
+  location            = "eastus"
+  resource_group_name = azurerm_resource_group.shared.name
+  address_space       = ["10.0.0.0/12"]
+}
+
+resource "azurerm_subnet" "template" {
+  name                 = "nodes"
+  resource_group_name  = azurerm_resource_group.shared.name
+  virtual_network_name = azurerm_virtual_network.template.name
+  address_prefixes     = ["10.8.0.0/24"]
+}
+
+resource "azurerm_private_dns_zone" "template" {
+  name                = "template.privatelink.eastus.azmk8s.io"
+  resource_group_name = azurerm_resource_group.shared.name
+}
+
+resource "azurerm_log_analytics_workspace" "template" {
+  name                = "logs-template"
+  location            = "eastus"
+  resource_group_name = azurerm_resource_group.shared.name
+}
+
+resource "azurerm_container_registry" "template" {
+  name                = "registrytemplate"
+  location            = "eastus"
+  resource_group_name = azurerm_resource_group.shared.name
+  sku                 = "Premium"
+}
+
+resource "azurerm_network_security_group" "template" {
+  name                = "template"
+  location            = "eastus"
+  resource_group_name = azurerm_resource_group.shared.name
+
+  security_rule {
+    name                       = "web"
+    priority                   = 100
+    direction                  = "Inbound"
+    access                     = "Allow"
+    protocol                   = "Tcp"
+    source_port_range          = "*"
+    source_address_prefix      = "*"
+    destination_port_ranges    = ["80", "443"]
+    destination_address_prefix = "*"
+  }
+}
+
+resource "azurerm_route_table" "template" {
+  name                = "template"
+  location            = "eastus"
+  resource_group_name = azurerm_resource_group.shared.name
+
+  route {
+    name           = "office"
+    address_prefix = "192.168.0.0/24"
+    next_hop_type  = "VnetLocal"
+  }
+}
