@@ -37,4 +37,5 @@ var Chapters = []Chapter{
 	{"What Azure will refuse", refusals},
 	{"Versions and retirements", versions},
 	{"The plan itself", wholePlan},
+	{"Found only by `holdfast rehearse`", rehearsal},
 }
