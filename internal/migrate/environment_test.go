@@ -68,6 +68,12 @@ func TestSubnetRolesOfSeveralEnvironments(t *testing.T) {
 	_, todos = twoEnvironments(t, input, empty(), [2][]string{}, toKubelet)
 	assert.Contains(t, todos, "a variable file of its own for each environment")
 
+	forgotten := empty()
+	forgotten["stage.tfvars"] = "name = 1\n"
+	forgotten["variables.tf"] = `variable "name" {}`
+	_, todos = twoEnvironments(t, input, forgotten, own, toKubelet)
+	assert.Contains(t, todos, "suggest more environments")
+
 	asPool := `module.aks.azurerm_kubernetes_cluster_node_pool.node_pool_create_before_destroy["work"] {"vnet_subnet_id": "/dev"}` + "\n"
 	_, todos = twoEnvironments(t, input, empty(), own, [2]string{on("/dev") + role("/dev", "p"), on("") + asPool + role("/dev", "p")})
 	assert.Contains(t, todos, `For module.aks in prod, run: terraform state mv 'module.aks.azurerm_role_assignment.network_contributor["/dev"]'`)

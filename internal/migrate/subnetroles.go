@@ -21,6 +21,11 @@ func (m *Migration) moveSubnetRoles(c *call) {
 	if len(c.clusters) == 0 && m.environments[0].Name == "" && c.release.mayBe(6, 9) && !isEmpty(tfsource.Constant(c.expr(subnetRolesInput))) {
 		m.todo(c.atAttr(subnetRolesInput), "The role assignments are keyed by subnet id, and would be destroyed without moved blocks. Run migrate again with --state, which writes them.")
 	}
+	// A single variable file that nobody named may well belong to the state that was given.
+	othersDeployed := len(m.hints) > 1 || len(m.hints) == 1 && m.environments[0].described
+	if len(c.clusters) > 0 && othersDeployed && c.release.mayBe(6, 9) && m.possibly(c, subnetRolesInput, isSet) {
+		m.todo(c.atAttr(subnetRolesInput), "Other variable files suggest more environments, whose role assignments would be destroyed without moved blocks. Run migrate again with --env for each, which writes them.")
+	}
 	m.moveDeployedSubnetRoles(c)
 }
 

@@ -116,7 +116,7 @@ func (f *File) parse(text []byte) error {
 		f.value, diagnostics = hcljson.ParseExpression(text, f.Name)
 	} else {
 		// HCL ends a line only at a line feed, so a first comment would hide all the rest.
-		if len(f.lineStarts) <= 2 && strings.Contains(strings.TrimSpace(f.Content), "\r") {
+		if len(f.lineStarts) <= 2 && strings.Count(f.Content, "\r") > strings.Count(f.Content, "\r\n") {
 			return fmt.Errorf("%s has old Mac line ends (CR alone), which Terraform does not take for line ends; save it with LF or CRLF", f.Name)
 		}
 		var parsed *hcl.File

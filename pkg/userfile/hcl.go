@@ -28,8 +28,7 @@ func CheckNesting(name string, text []byte) error {
 	if strings.HasSuffix(name, ".json") {
 		offset, problem = tooDeepInJSON(text)
 	} else {
-		tokens, _ := hclsyntax.LexConfig(text, name, hcl.InitialPos)
-		offset, problem = tooDeep(tokens, 0)
+		offset, problem = tooDeepInCode(hclsyntax.LexConfig, text, 0)
 	}
 	if problem == "" {
 		return nil
@@ -53,11 +52,23 @@ func tooDeepInJSON(text []byte) (offset int, problem string) {
 		case token == json.Delim(']') || token == json.Delim('}'):
 			depth--
 		case strings.Contains(template, "{"):
-			tokens, _ := hclsyntax.LexTemplate([]byte(template), "", hcl.InitialPos)
-			_, problem = tooDeep(tokens, depth)
+			_, problem = tooDeepInCode(hclsyntax.LexTemplate, []byte(template), depth)
 		}
 	}
 	return int(decoder.InputOffset()), cmp.Or(problem, nestsTooDeep)
+}
+
+// tooDeepInCode tries the start of a large text first, since tokens take hundreds of times the memory.
+func tooDeepInCode(lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics), text []byte, depth int) (offset int, problem string) {
+	for size := 64 << 10; size < len(text); size *= 8 {
+		// A comment that the cut left open would be read as code.
+		tokens, _ := lex(append(text[:size:size], " */"...), "", hcl.InitialPos)
+		if offset, problem = tooDeep(tokens, depth); problem != "" && offset < size {
+			return offset, problem
+		}
+	}
+	tokens, _ := lex(text, "", hcl.InitialPos)
+	return tooDeep(tokens, depth)
 }
 
 func tooDeep(tokens hclsyntax.Tokens, depth int) (offset int, problem string) {

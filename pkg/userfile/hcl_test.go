@@ -13,7 +13,7 @@ import (
 
 func TestNestingCountsTheBracketsAndOperatorsOfOneExpression(t *testing.T) {
 	times := func(text string, n int) string { return strings.Repeat(text, n) }
-	many := times("(", 10_000)
+	many := times("(", 70_000)
 	for _, text := range []string{
 		`a = "` + many + `"`, "# " + many, "/* " + many + " */", times("a = [-1]\n", 6000), times("a {}\n", 6000),
 		"a = [" + times("!b[0],", 6000) + "]", "a = " + times("!", 5000) + "b",
