@@ -16,8 +16,9 @@ type argument struct {
 	text   string
 	syntax hclsyntax.Expression
 	edits  []tfsource.Edit
-	// lookUps are the places that index a mirror's collection with a computed key.
-	lookUps map[hcl.Range]*standin.Shape
+	// lookUps are the places that index a mirror's collection with a computed key, and filters the
+	// conditions by which a for expression picks from one.
+	lookUps, filters map[hcl.Range]*standin.Shape
 }
 
 // argument parses a node's value, once.
@@ -25,7 +26,7 @@ func (m *module) argument(node *tfsource.Node) *argument {
 	if a := m.arguments[node]; a != nil {
 		return a
 	}
-	a := &argument{text: node.Expr(), lookUps: map[hcl.Range]*standin.Shape{}}
+	a := &argument{text: node.Expr(), lookUps: map[hcl.Range]*standin.Shape{}, filters: map[hcl.Range]*standin.Shape{}}
 	a.syntax = tfsource.Syntax(a.text)
 	m.arguments[node] = a
 	for _, traversal := range a.syntax.Variables() {
@@ -54,8 +55,13 @@ func providerCalls(syntax hclsyntax.Expression) []*hclsyntax.FunctionCallExpr {
 
 func (a *argument) edited() string { return tfsource.Splice(a.text, a.edits) }
 
-// fallBack makes each look-up in a made-up collection succeed, whatever its key.
+// fallBack makes each look-up in a made-up collection succeed, whatever its key or its filter.
 func (a *argument) fallBack(madeUp map[*standin.Shape]standin.Maker) {
+	for place, shape := range a.filters {
+		if _, found := madeUp[shape]; found {
+			a.edits = append(a.edits, tfsource.Replace(place, " true"))
+		}
+	}
 	for place, shape := range a.lookUps {
 		if maker, found := madeUp[shape]; found {
 			element := "jsondecode(" + tfsource.Quote(standin.JSON(maker.Value(shape.Item))) + ")"

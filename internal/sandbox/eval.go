@@ -136,7 +136,11 @@ func (c scope) evalObject(e *hclsyntax.ObjectConsExpr) flow {
 }
 
 func (c scope) evalFor(e *hclsyntax.ForExpr) flow {
-	inside := c.with(e.KeyVar, flow{}).with(e.ValVar, c.eval(e.CollExpr).element(standin.Collection))
+	collection := c.eval(e.CollExpr)
+	if e.CondExpr != nil && len(collection.shapes) == 1 && len(collection.held) == 0 {
+		c.argument.filters[e.CondExpr.Range()] = collection.shapes[0]
+	}
+	inside := c.with(e.KeyVar, flow{}).with(e.ValVar, collection.element(standin.Collection))
 	inside.eval(e.KeyExpr).is(standin.String)
 	inside.eval(e.CondExpr).is(standin.Bool)
 	return holding(anyKey, inside.eval(e.ValExpr))
@@ -176,8 +180,14 @@ func (c scope) evalCall(e *hclsyntax.FunctionCallExpr) flow {
 		return all.is(standin.Map)
 	case "toset", "tolist", "distinct", "compact", "sort", "reverse", "slice":
 		return holding(anyKey, args[0].element(standin.List))
-	case "concat", "coalescelist", "setunion", "setintersection", "setsubtract":
+	case "concat", "coalescelist", "setunion", "setintersection":
 		return holding(anyKey, all.element(standin.List))
+	case "setsubtract":
+		// Two made-up lists would cancel out.
+		for _, shape := range args[1].is(standin.List).shapes {
+			shape.Empty = true
+		}
+		return holding(anyKey, args[0].element(standin.List))
 	case "flatten":
 		elements := all.element(standin.List)
 		return holding(anyKey, elements.held[anyKey].or(elements))

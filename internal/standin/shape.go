@@ -38,6 +38,8 @@ type Shape struct {
 	// Item stands for every element of a list or a map, and a list has at least Length of them.
 	Item   *Shape
 	Length int
+	// Empty is set for a list that is better without any.
+	Empty bool
 	// Decoded is set for a string that the code decodes, from base64 if Base64 is set and else from JSON.
 	Decoded *Shape
 	Base64  bool
@@ -157,13 +159,24 @@ func (m Maker) Value(s *Shape) cty.Value {
 		}
 		return cty.ObjectVal(map[string]cty.Value{marker: m.Value(s.Item)})
 	case List:
-		return cty.TupleVal(slices.Repeat([]cty.Value{m.Value(s.Element(List))}, max(1, s.Length)))
+		return m.list(s)
 	case Number:
 		return cty.NumberIntVal(1)
 	case Bool:
 		return cty.True
 	}
 	return cty.StringVal(m.text(s))
+}
+
+func (m Maker) list(s *Shape) cty.Value {
+	element := m.Value(s.Element(List))
+	switch {
+	case s.Empty && s.Length == 0:
+		return cty.EmptyTupleVal
+	case element.RawEquals(cty.StringVal(firstZone)):
+		return cty.TupleVal([]cty.Value{element, cty.StringVal("2"), cty.StringVal("3")})
+	}
+	return cty.TupleVal(slices.Repeat([]cty.Value{element}, max(1, s.Length)))
 }
 
 var (

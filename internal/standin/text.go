@@ -14,6 +14,8 @@ const (
 // Location is the region of whatever is made up.
 const Location = "westeurope"
 
+const firstZone = "1"
+
 // publicKey is well-formed, and its private half was not kept.
 const publicKey = "ssh-rsa AAAAB3NzaC1yc2EAAAADAQABAAABAQCLHaaNLvsy/JytmRstJNjTEoH5ZKSThHWOcFLWJie6HnVcVAVXePp/5nwcqArgEzWW3OPzapSiLdEta2RyRcpJptdwICwaLOxVw9dbQ+4GGDRAXSC3dS6Nz+4zX9V4/mx/QyLpIYC+EKCChwbwUhcpbiGKkCASTOf3m/QWE8SMaqqXgalcnbj2q+3LFy/tbFzt9DNyOwOeVb/Sfq+Jv2AfW41nDAchvCb2pIC30IH5kRm68S0+oW5PakwNTT4JuY6eS1Qo2R/z/pqQQ35VO1DkW48yOslfF/k1w98wKZu0fCD8U6p+BTlY5yV7sLu3M9JeYBqZcuqfvAayfuhA7w03"
 
@@ -48,13 +50,16 @@ var spellings = []struct {
 	{ending(`ip|ip_address|ipv4|ip_rule|dns_server`), "203.0.113.10"},
 	{ending(`(kubernetes|orchestrator|latest|default)_version`), "1.34"},
 	{ending(`vm_size`), "Standard_D4s_v5"},
-	{ending(`zone`), "1"},
+	{ending(`zone`), firstZone},
 	{ending(`(date|time|timestamp)`), "2030-01-01T00:00:00Z"},
 	{ending(`scope`), "/subscriptions/{subscription}/resourceGroups/{name}"},
 	{ending(`name`), "{name}"},
 }
 
 func ending(words string) *regexp.Regexp { return regexp.MustCompile(`(^|_)(` + words + `)$`) }
+
+// GUID makes up a GUID that belongs to a name.
+func GUID(name string) string { return guidMarker + "0000-4000-8000-0000" + Tag(name) }
 
 func (m Maker) text(s *Shape) string {
 	place := Tag(s.place())[:4]

@@ -43,7 +43,7 @@ resource "terraform_data" "stamp" { input = { at = timestamp(), token = "hunter2
 	assert.NotContains(t, result.Text(), "hunter22")
 
 	// The remedy, followed.
-	settled := strings.Replace(stack[:strings.Index(stack, `resource "terraform_data"`)], "node_count = 1", "node_count = 1\n upgrade_settings { max_surge = \"10%\" }", 1)
+	settled := strings.Replace(stack[:strings.Index(stack, `resource "terraform_data"`)], "node_count = 1", "node_count = 1\n"+findings[0].Snippet, 1)
 	assert.Equal(t, rehearsal.Safe, rehearse(t, rehearsal.Options{Dir: scratch.Dir(t, files{"main.tf": settled})}).Verdict)
 }
 

@@ -48,6 +48,9 @@ var (
 // workAround changes the copy so that these errors do not come again, and reports whether it
 // could. An apply's errors are findings, unless the simulator or a stand-in is their cause.
 func (s *stack) workAround(errs []runner.Diagnostic, applying bool) (bool, error) {
+	if s.supposeRoles(errs) {
+		return true, nil
+	}
 	found := obstacles{exclude: map[string]string{}, substitute: map[string]string{}, notFound: map[string]string{}}
 	for _, d := range errs {
 		address, text := s.addressOf(d), describe(d)

@@ -110,7 +110,11 @@ func (r *rehearsal) run(ctx context.Context) (err error) {
 
 	state := r.State
 	if r.From != "" {
-		if state, err = r.deployOldCode(ctx); err != nil {
+		err := r.azure.Backfill(func() (err error) {
+			state, err = r.deployOldCode(ctx)
+			return err
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -173,6 +177,9 @@ func (r *rehearsal) tryChange(ctx context.Context, stack *stack) error {
 	result := r.result
 	result.Engine, result.Providers = filepath.Base(r.Engine)+" "+plan.version, stack.providers
 	result.FirstDeployment = r.State == nil && r.From == ""
+	if r.Check.On.IsZero() {
+		r.Check.On = r.On
+	}
 	result.Plan, result.Missing = plan.outcome(r.Check), plan.missingFromAzure()
 	result.Plan.Findings = slices.Insert(result.Plan.Findings, 0, plan.earlyLookUps(r.notFound)...)
 	review := stack.sandbox.Review(plan.shown)

@@ -139,8 +139,9 @@ func (r *Result) finish(redact func(string) string) {
 			if finding.Rule == plancheck.RuleConditionFailed {
 				plan.Findings[i].Cause = redact(finding.Cause)
 			}
-			for j, change := range finding.Changes {
-				if finding.Rule == RuleUnsettled {
+			if finding.Rule == RuleUnsettled {
+				plan.Findings[i].Snippet = redact(finding.Snippet)
+				for j, change := range finding.Changes {
 					finding.Changes[j].Before, finding.Changes[j].After = redact(change.Before), redact(change.After)
 				}
 			}

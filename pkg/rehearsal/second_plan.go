@@ -2,12 +2,16 @@ package rehearsal
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/plandiff"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/secret"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -31,23 +35,32 @@ func (s *stack) planAgain(ctx context.Context, stored []string) *Plan {
 	outcome.Findings = slices.DeleteFunc(outcome.Findings, func(f plancheck.Finding) bool { return f.Rule != plancheck.RuleCheckFailed })
 	values := plandiff.Values(p.shown)
 	anyResource := slices.ContainsFunc(outcome.Changes, func(c Change) bool { return c.Type != "" })
+	var leaders []string
+	for _, change := range outcome.Changes {
+		if change.Type != "" && slices.ContainsFunc(values[change.Address], isKnown) {
+			leaders = append(leaders, change.Address)
+		}
+	}
 	for _, change := range outcome.Changes {
 		// Outputs follow their resources.
 		if change.Type != "" || !anyResource {
-			outcome.Findings = append(outcome.Findings, unsettled(change, values[change.Address], isStored(change.Address, stored)))
+			outcome.Findings = append(outcome.Findings, unsettled(change, values[change.Address], leaders, isStored(change.Address, stored)))
 		}
 	}
 	return &outcome
 }
 
-// unsettled explains a change that an apply does not make go away.
-func unsettled(change Change, values []plancheck.FieldChange, stored bool) plancheck.Finding {
+func isKnown(value plancheck.FieldChange) bool { return value.After != plandiff.Unknown }
+
+// unsettled explains a change that an apply does not make go away. The leaders are the resources
+// that change for a reason of their own.
+func unsettled(change Change, values []plancheck.FieldChange, leaders []string, stored bool) plancheck.Finding {
 	finding := plancheck.Finding{
 		Rule: RuleUnsettled, Severity: plancheck.SeverityError, Address: change.Address, Changes: values,
 		Summary: "would be " + strings.TrimSuffix(string(change.Action), "e") + "ed again by the next apply",
 	}
 	// An unknown value may only follow from another field's change.
-	known := slices.DeleteFunc(slices.Clone(values), func(v plancheck.FieldChange) bool { return v.After == plandiff.Unknown })
+	known := slices.DeleteFunc(slices.Clone(values), func(v plancheck.FieldChange) bool { return !isKnown(v) })
 	var fields, causes, remedies []string
 	explain := func(cause, remedy string) {
 		if !slices.Contains(causes, cause) {
@@ -64,8 +77,12 @@ func unsettled(change Change, values []plancheck.FieldChange, stored bool) planc
 	case change.Action == plancheck.Create:
 		explain("It is gone after the apply. Another resource's write has removed it, as a network with inline subnet blocks does to other subnets.",
 			"Manage it in one place only.")
+	case len(known) == 0 && leaders != nil:
+		explain("Its value is not known in the plan. It comes from something that waits for the change to "+some(leaders)+
+			", or from a function such as timestamp() or uuid().",
+			"Settle that change first. If this one stays, use a value that stays the same, or add the argument to ignore_changes.")
 	case len(known) == 0:
-		explain("Its value is new in every plan. It comes from a function such as timestamp() or uuid(), or from something else that changes again.",
+		explain("Its value is new in every plan. It comes from a function such as timestamp() or uuid().",
 			"Use a value that stays the same, such as that of a time_static resource, or add the argument to ignore_changes.")
 	case change.Type == "":
 		finding.Severity = plancheck.SeverityWarning
@@ -78,10 +95,31 @@ func unsettled(change Change, values []plancheck.FieldChange, stored bool) planc
 	default:
 		for _, value := range known {
 			explain(difference(value))
+			finding.Snippet = strings.TrimSpace(finding.Snippet + "\n" + asBlock(value))
 		}
 	}
 	finding.Field, finding.Cause, finding.Remedy = strings.Join(fields, ", "), strings.Join(causes, "\n"), strings.Join(remedies, "\n")
 	return finding
+}
+
+// asBlock writes the nested block that Azure has and the code lacks, or returns "".
+func asBlock(value plancheck.FieldChange) string {
+	var blocks []map[string]json.RawMessage
+	if value.After != "[]" || json.Unmarshal([]byte(value.Before), &blocks) != nil || len(blocks) != 1 || strings.Contains(value.Before, secret.Mask) {
+		return ""
+	}
+	text := value.Field[strings.LastIndex(value.Field, ".")+1:] + " {\n"
+	for _, name := range slices.Sorted(maps.Keys(blocks[0])) {
+		var word string
+		spelled := string(blocks[0][name])
+		if json.Unmarshal(blocks[0][name], &word) == nil {
+			spelled = tfsource.Quote(word)
+		} else if strings.ContainsAny(spelled, "[{") {
+			return ""
+		}
+		text += "  " + name + " = " + spelled + "\n"
+	}
+	return text + "}"
 }
 
 func difference(value plancheck.FieldChange) (cause, remedy string) {

@@ -78,7 +78,8 @@ locals {
     ip       = cidrhost("${chomp(data.http.me.response_body)}/32", 0) != ""
     key      = startswith(azapi_resource_action.keys.output.publicKey, "ssh-rsa ")
     base64   = base64decode(data.kubernetes_secret.token.data["token"]) != ""
-    json     = length([for sku in jsondecode(data.azapi_resource_list.skus.output).value : sku.name if sku.kind == "vm"]) == 1
+    json     = length([for sku in jsondecode(data.azapi_resource_list.skus.output).value : sku.name if sku.size == local.guid]) == 1
+    zones    = length(setsubtract(local.net.all.zones, local.net.closed.zones)) == 3
     id       = azapi_resource.key.id == "/subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/sshPublicKeys/key"
     function = provider::azapi::parse_resource_id("a", "b").name != ""
     in_json  = can(regex(local.guid, local.from_json))
@@ -246,6 +247,11 @@ data "azurerm_public_ip" "egress" {
   name                = "egress"
   resource_group_name = azurerm_kubernetes_cluster.main.node_resource_group
 }
+resource "azurerm_role_assignment" "rare" {
+  scope                = data.azurerm_subnet.nodes.id
+  role_definition_name = "Our Own Role"
+  principal_id         = data.azuread_group.ops.id
+}
 resource "azurerm_maps_account" "stored" {
   name                = "maps"
   location            = "westeurope"
@@ -256,6 +262,7 @@ resource "azurerm_maps_account" "stored" {
 	assert.Equal(t, rehearsal.Safe, result.Verdict)
 	assert.Equal(t, []string{"azurerm_maps_account.stored"}, result.OnlyStored)
 	assert.Contains(t, result.Text(), "The simulator only stored 1 resource, which Azure may still refuse.")
+	assert.Contains(t, result.Text(), `the simulator does not know the role "Our Own Role"`)
 	const groups = "/subscriptions/" + armsim.DefaultSubscriptionID + "/resourceGroups/"
 	for _, address := range []string{
 		"data.azurerm_subnet.nodes.id", "data.azurerm_public_ip.egress.ip_address", groups + "existing",

@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/standin"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
@@ -48,6 +51,31 @@ func (s *stack) suppose(p *plan) bool {
 		}
 	}
 	return len(s.supposed) > before
+}
+
+// unknownRole matches the simulator's answer for a role that is not among the common built-in ones.
+var unknownRole = regexp.MustCompile(`roleDefinitions(?:\?\$filter=roleName eq '(.+?)'|/([0-9a-fA-F-]{36}))\. `)
+
+// supposeRoles puts in the roles that these errors miss, and reports whether there were any. Azure
+// has hundreds, and any subscription may add its own.
+func (s *stack) supposeRoles(errs []runner.Diagnostic) bool {
+	added := false
+	for _, d := range errs {
+		match := unknownRole.FindStringSubmatch(d.Summary + " " + d.Detail)
+		if match == nil {
+			continue
+		}
+		name, guid := cmp.Or(match[1], match[2]), cmp.Or(match[2], standin.GUID(match[1]))
+		id := "/subscriptions/" + s.azure.SubscriptionID() + "/providers/Microsoft.Authorization/roleDefinitions/" + guid
+		role := armsim.Object{}
+		role.Set("properties", map[string]any{"roleName": name, "type": "BuiltInRole", "assignableScopes": []string{"/"}, "permissions": []string{}})
+		if !slices.ContainsFunc(s.standIns, func(other StandIn) bool { return other.Address == id }) && s.azure.Put(id, role) == nil {
+			added, s.standIns = true, append(s.standIns, StandIn{
+				Address: id, Source: sandbox.MadeUp, Why: "the simulator does not know the role " + strconv.Quote(name) + ", so it is taken to exist",
+			})
+		}
+	}
+	return added
 }
 
 func nameKey(name string, isGroup bool) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -34,10 +35,11 @@ func (r *Result) Text() string {
 
 	list("Left out:", lines(r.LeftOut, Omission.String))
 	list("Stand-ins (give a real value with --assume ADDRESS=VALUE):", lines(r.StandIns, describeStandIn))
-	list("Could not run, and left out with all that depends on it:", lines(r.CouldNotRun, Failure.describe))
+	list("Could not run, and left out with all that depends on it:", lines(r.CouldNotRun, r.describeFailure))
 	list("In the state, but not in Azure, so changes to them cannot be judged; take the snapshot again:", r.Missing)
 	section(fmt.Sprintf("Plan (%s): %s", r.versions(), r.Plan.headline()), r.Plan.lines()...)
 	findings(r.Plan.Findings)
+	list("Notes:", r.Plan.Notes())
 	list("Changes to what is left out, which are not judged:", lines(r.LeftOutChanges, func(c LeftOutChange) string {
 		return Change{Address: c.Address, Action: c.Action}.String()
 	}))
@@ -163,7 +165,9 @@ func (a *Apply) lines() []string {
 
 func describeStandIn(standIn StandIn) string {
 	line := standIn.Address
-	if standIn.Value != "" {
+	if strings.HasPrefix(standIn.Value, "ssh-rsa ") && standIn.Source == sandbox.MadeUp {
+		line += " = a public key whose private key nobody has"
+	} else if standIn.Value != "" {
 		line += " = " + standIn.Value
 	}
 	line += map[sandbox.Source]string{sandbox.FromState: " (as in the state)", sandbox.Assumed: " (assumed)"}[standIn.Source]
@@ -176,13 +180,15 @@ func describeStandIn(standIn StandIn) string {
 	return line
 }
 
-func (f Failure) describe() string {
+func (r *Result) describeFailure(f Failure) string {
 	text := f.Error
 	if !strings.Contains(text, f.Address) {
 		text = f.Address + ": " + text
 	}
 	if !f.Simulated {
 		text += "\nThe simulator does not seem to be the cause, so expect the real plan to fail too."
+	} else if len(r.StandIns) > 0 && !strings.Contains(text, armsim.CodeNotSimulated) {
+		text += "\nIf a stand-in is the cause, give its real value with --assume."
 	}
 	return strings.ReplaceAll(text, "\n", "\n  ")
 }
