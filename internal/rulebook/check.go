@@ -64,7 +64,7 @@ var versions = []Rule{
 
 var wholePlan = []Rule{
 	{"condition-failed", Error, "A precondition, postcondition or variable validation stopped the plan. The finding gives its message."},
-	{"condition-undecided", Warning, "A condition reads a value that is unknown until the apply. If it fails then, the apply stops partway."},
+	{"condition-undecided", Warning, "Conditions wait for a value that is unknown until the apply, and may then stop it partway. There is one finding for each such value, and none where nothing is deployed yet."},
 	{"check-failed", Warning, "A `check` block does not hold."},
 	{"incomplete-plan", Warning, "The plan is targeted, or has deferred changes, so it speaks for only a part of the stack."},
 	{"stale-approval", Warning, "An [approval](approvals.md) covers nothing in any of the plans."},

@@ -212,8 +212,10 @@ func (c scope) evalCall(e *hclsyntax.FunctionCallExpr) flow {
 		all.is(standin.Number)
 	case "tobool":
 		all.is(standin.Bool)
-	case "split":
+	case "split", "regex", "regexall":
 		args[1].is(standin.String)
+	case "base64encode", "substr", "startswith", "endswith", "strcontains", "basename", "dirname", "title", "md5", "sha1", "sha256":
+		args[0].is(standin.String)
 	default:
 		if strings.HasPrefix(e.Name, "cidr") {
 			args[0].is(standin.String).called("cidr")

@@ -181,7 +181,7 @@ func (m Maker) list(s *Shape) cty.Value {
 
 var (
 	listName   = regexp.MustCompile(`(^|_)(ids|names|prefixes|ranges|rules|ips|cidrs|addresses|zones|servers|members|owners|address_space)$`)
-	mapName    = regexp.MustCompile(`(^|_)(tags|labels|annotations)$|^(result|outputs?|data)$`)
+	mapName    = regexp.MustCompile(`(^|_)(tags|labels|annotations)$`)
 	numberName = regexp.MustCompile(`(^|_)(count|port|days|gb|mb|replicas|priority|ttl|capacity)$`)
 	boolName   = regexp.MustCompile(`_enabled$|^enabled?(_|$)`)
 )
@@ -191,7 +191,7 @@ func (s *Shape) likelyKind() Kind {
 	switch {
 	case s.Kind > Collection:
 		return s.Kind
-	case slices.ContainsFunc(names, mapName.MatchString):
+	case slices.ContainsFunc(names, mapName.MatchString), s.isPayload():
 		return Map
 	case s.Kind == Collection, slices.ContainsFunc(names, listName.MatchString):
 		return List
@@ -202,6 +202,14 @@ func (s *Shape) likelyKind() Kind {
 	}
 	return String
 }
+
+// isPayload recognises the attributes in which a block returns a map of its own.
+func (s *Shape) isPayload() bool {
+	return s.parent != nil && s.parent.IsWhole() && len(s.parent.Names) > 0 && len(s.Names) > 0 &&
+		payload.MatchString(s.parent.Names[0]+"."+s.Names[0])
+}
+
+var payload = regexp.MustCompile(`^(external\.result|terraform_remote_state\.outputs|tfe_outputs\.\w*values|(kubernetes|vault)_\w+\.data|azapi_\w+\.output)$`)
 
 // names gives an element, or a decoded value, the names of what holds it.
 func (s *Shape) names() []string {

@@ -27,7 +27,10 @@ func describe(d runner.Diagnostic) string {
 func failures(diagnostics []runner.Diagnostic, err error) []string {
 	var list []string
 	for _, d := range diagnostics {
-		list = append(list, describe(d))
+		// The engine repeats an error for each instance.
+		if text := describe(d); !slices.Contains(list, text) {
+			list = append(list, text)
+		}
 	}
 	if err != nil {
 		list = append(list, withoutSnippets(err))

@@ -51,6 +51,9 @@ func (s *stack) workAround(errs []runner.Diagnostic, applying bool) (bool, error
 	if s.supposeRoles(errs) {
 		return true, nil
 	}
+	if s.lacksProviderBlock(errs) {
+		return true, s.supposeProviderBlock()
+	}
 	found := obstacles{exclude: map[string]string{}, substitute: map[string]string{}, notFound: map[string]string{}}
 	for _, d := range errs {
 		address, text := s.addressOf(d), describe(d)

@@ -234,6 +234,10 @@ func (r *rehearsal) applyChange(ctx context.Context, stack *stack, plan *plan) {
 	})
 	r.progress("Planning again")
 	result.SecondPlan = stack.planAgain(ctx, result.OnlyStored)
+	warned := result.Plan.ByRule(plancheck.RuleCheckFailed)
+	result.SecondPlan.Findings = slices.DeleteFunc(result.SecondPlan.Findings, func(f plancheck.Finding) bool {
+		return slices.ContainsFunc(warned, func(first plancheck.Finding) bool { return first.Address == f.Address && first.Cause == f.Cause })
+	})
 }
 
 func (r *rehearsal) progress(step string) {

@@ -59,7 +59,7 @@ func (r *rehearsal) checkAssumptions(review sandbox.Review, p *plan) error {
 		}
 		var addresses []string
 		for _, standIn := range slices.Concat(review.StandIns, r.standIns) {
-			if !strings.HasPrefix(standIn.Address, "/") {
+			if !strings.HasPrefix(standIn.Address, "/") && !strings.HasPrefix(standIn.Address, "provider ") {
 				addresses = append(addresses, standIn.Address)
 			}
 		}

@@ -37,6 +37,8 @@ data "azuread_group" "teams" {
 }
 data "terraform_remote_state" "net" { backend = "azurerm" }
 data "http" "me" {}
+data "external" "git" {}
+resource "pkcs12_from_pem" "bundle" {}
 data "kubernetes_secret" "token" {}
 data "azapi_resource_list" "skus" {}
 resource "azapi_resource_action" "keys" {}
@@ -82,6 +84,7 @@ locals {
     zones    = length(setsubtract(local.net.all.zones, local.net.closed.zones)) == 3
     id       = azapi_resource.key.id == "/subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/sshPublicKeys/key"
     function = provider::azapi::parse_resource_id("a", "b").name != ""
+    results  = jsonencode(data.external.git.result) == "{}" && can(tomap({ a = pkcs12_from_pem.bundle.result, b = "text" }))
     in_json  = can(regex(local.guid, local.from_json))
     assumed  = data.azuread_group.teams["dev"].mail == "dev@example.test" && local.net.zones[1] == "3"
   }
@@ -111,7 +114,7 @@ func TestAStandInHasTheShapeThatItsUseNeeds(t *testing.T) {
 		}})
 		require.Equal(t, rehearsal.Safe, result.Verdict)
 		assert.Equal(t, "1 to create", result.Plan.Summary.String())
-		assert.Regexp(t, `(?m)^Safe as a first deployment.* The run used \d+ stand-ins\. Not judged: 4 changes to what is left out\.$`, result.Text())
+		assert.Regexp(t, `(?m)^Safe as a first deployment.* The run used \d+ stand-ins\. Not judged: 5 changes to what is left out\.$`, result.Text())
 		listed := standIns(result)
 		assert.EqualValues(t, "assumed", listed[`data.azuread_group.teams["dev"].mail`].Source)
 		assert.EqualValues(t, "made-up", listed[`data.azuread_group.teams["ops"].mail`].Source)
@@ -212,9 +215,6 @@ resource "time_sleep" "settle" {
 func TestAStackOnANetworkThatNobodyDescribes(t *testing.T) {
 	slowParallel(t)
 	result := rehearse(t, rehearsal.Options{Dir: scratch.Dir(t, files{"main.tf": `
-provider "azurerm" {
-  features {}
-}
 data "azurerm_subnet" "nodes" {
   name                 = "nodes"
   virtual_network_name = "hub"
@@ -265,7 +265,7 @@ resource "azurerm_maps_account" "stored" {
 	assert.Contains(t, result.Text(), `the simulator does not know the role "Our Own Role"`)
 	const groups = "/subscriptions/" + armsim.DefaultSubscriptionID + "/resourceGroups/"
 	for _, address := range []string{
-		"data.azurerm_subnet.nodes.id", "data.azurerm_public_ip.egress.ip_address", groups + "existing",
+		"data.azurerm_subnet.nodes.id", "data.azurerm_public_ip.egress.ip_address", groups + "existing", `provider "azurerm"`,
 		groups + "network/providers/Microsoft.Network/virtualNetworks/hub/subnets/nodes",
 	} {
 		assert.Contains(t, standIns(result), address)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -76,6 +78,24 @@ func (s *stack) supposeRoles(errs []runner.Diagnostic) bool {
 		}
 	}
 	return added
+}
+
+const providerBlockFile = "holdfast--provider.tf"
+
+// lacksProviderBlock recognises a module that is meant to be called from a stack.
+func (s *stack) lacksProviderBlock(errs []runner.Diagnostic) bool {
+	_, absent := os.Stat(filepath.Join(s.sandbox.Copy.Dir, providerBlockFile))
+	return absent != nil && s.unit == nil && slices.ContainsFunc(errs, func(d runner.Diagnostic) bool {
+		return strings.Contains(squeeze(d.Detail), `/azurerm" requires explicit configuration`)
+	})
+}
+
+func (s *stack) supposeProviderBlock() error {
+	s.standIns = append(s.standIns, StandIn{
+		Address: `provider "azurerm"`, Source: sandbox.MadeUp,
+		Why: "the folder has no such block, so it is taken for a module whose caller has one; as a stack of its own it needs one",
+	})
+	return s.sandbox.Copy.Write(providerBlockFile, []byte("provider \"azurerm\" {\n  features {}\n}\n"))
 }
 
 func nameKey(name string, isGroup bool) string {
