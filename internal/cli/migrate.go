@@ -12,7 +12,7 @@ import (
 func newMigrateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "migrate DIR --source SRC",
-		Short: "Rewrite calls of the retired module Azure/aks/azurerm",
+		Short: "Rewrite the retired module Azure/aks/azurerm, or bare resources, into calls of this module",
 		Long: `Rewrite the calls of Azure/aks/azurerm, releases 4 to 11, in the root module DIR and the
 local modules that it calls: inputs, outputs, implied defaults, moved blocks and azurerm 4.
 
@@ -21,6 +21,7 @@ Give it the state: that is how it learns what is deployed. Without --state it re
 DIR/terraform.tfstate, unless the stack has a backend or workspaces. For code that is deployed
 several times, give each deployment as --env, so that one run writes what is right for all.
 
+With --resource it turns a cluster that is written as resources into a call of the module.
 With --azurerm 5 it moves the stack to azurerm 5, also if it calls this module already.
 
 Exit codes: 0 all translated, 1 could not run, 2 work left for you, listed with file and line.`,
@@ -35,11 +36,12 @@ Exit codes: 0 all translated, 1 could not run, 2 work left for you, listed with 
 	varFiles := cmd.Flags().StringArray("var-file", nil, "a variable file that goes with --state, or with every --env; repeat it for each")
 	environments := environmentsFlag(cmd)
 	azurerm := azurermFlag(cmd)
+	resource := cmd.Flags().String("resource", "", "the `address` of an azurerm_kubernetes_cluster, which becomes a call of the module with its pools")
 	write := cmd.Flags().Bool("write", false, "save the edits instead of printing a diff")
 	format := formatFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		options := migrate.Options{Dir: args[0], Source: *source, VarFiles: *varFiles, Azurerm: *azurerm}
+		options := migrate.Options{Dir: args[0], Source: *source, VarFiles: *varFiles, Azurerm: *azurerm, Resource: *resource}
 		named, err := environments()
 		if err != nil {
 			return err

@@ -28,6 +28,8 @@ type Options struct {
 	Environments []Environment
 	// Azurerm is the provider's major version, 4 or 5. If it is 0, the source or the stack tells.
 	Azurerm int
+	// Resource is the address of a cluster that is written as a resource, and is to become a call.
+	Resource string
 }
 
 // Migration is the set of edits for one stack.
@@ -111,9 +113,14 @@ func Plan(options Options) (*Migration, error) {
 	for _, c := range m.stack.migrated {
 		m.moveDeployedSubnetRoles(c)
 	}
-	if m.changesCalls() {
+	conversion, err := m.findBareCluster(options.Resource)
+	if err != nil {
+		return nil, err
+	}
+	if m.changesCalls() || conversion != nil {
 		m.rewrite()
 	}
+	m.convertBareCluster(conversion)
 	return m, m.render()
 }
 

@@ -1,0 +1,74 @@
+package bare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+)
+
+// defaultOf returns the module's default for an input or an attribute of one, as code.
+func defaultOf(module *tfmodule.Module, path string) string {
+	steps := strings.Split(strings.ReplaceAll(path, "[]", "."), ".")
+	input := module.Inputs[slices.IndexFunc(module.Inputs, func(input tfmodule.Input) bool { return input.Name == steps[0] })]
+	value, defaults := input.Default, input.AttributeDefaults
+	for _, step := range steps[1:] {
+		if value = cty.NilVal; defaults != nil {
+			value, defaults = defaults.DefaultValues[step], defaults.Children[step]
+		}
+	}
+	if value == cty.NilVal {
+		return "null"
+	}
+	return strings.Trim(tfsource.Literal(value), `"`)
+}
+
+func TestEveryDefaultThatDiffersFromTheProvidersIsWrittenOut(t *testing.T) {
+	module, err := tfmodule.Read(testenv.Path())
+	require.NoError(t, err)
+	// azurerm requires the first three, and the last comes from the state.
+	elsewhere := []string{"agents_pool_name", "identity_type", "network_plugin", "agents_pool_max_surge"}
+
+	for table, prefix := range map[*aksargs.Resource]string{aksargs.Cluster: "", aksargs.Pool: "node_pools[]"} {
+		for _, row := range table.All() {
+			if row.Type == aksargs.Block || row.Input == "" || slices.Contains(elsewhere, row.Input) {
+				continue
+			}
+			path := strings.TrimPrefix(prefix+"."+row.Input, ".")
+			ours := defaultOf(module, path)
+			isEmpty := slices.Contains([]string{"", "false", "0", "{}", "[]"}, ours)
+			same := ours == "null" || ours == cmp.Or(row.Default, "null") || isEmpty && row.Default == "" && (!row.Computed || row.Type == aksargs.Bool)
+			if _, written := providerDefaults[prefix+row.Input]; !same {
+				assert.True(t, written, "%s defaults to %s in the module, and to %q in azurerm", row.Input, ours, row.Default)
+			}
+		}
+	}
+}
+
+func TestEveryOutputThatIsWrittenExists(t *testing.T) {
+	module, err := tfmodule.Read(testenv.Path())
+	require.NoError(t, err)
+	var declared []string
+	for _, output := range module.Outputs {
+		declared = append(declared, output.Name)
+	}
+	for _, outputs := range []map[string]string{clusterOutputs, blockOutputs, poolOutputs} {
+		for _, name := range outputs {
+			assert.Contains(t, declared, name)
+		}
+	}
+	for _, prefix := range credentialPrefixes {
+		for _, name := range credentials {
+			assert.Contains(t, declared, prefix+name)
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package bare
+
+import (
+	"regexp"
+	"strings"
+)
+
+// clusterOutputs maps an attribute of the cluster to the output with the same value.
+var clusterOutputs = map[string]string{
+	"id":                                 "aks_id",
+	"name":                               "aks_name",
+	"location":                           "location",
+	"fqdn":                               "cluster_fqdn",
+	"private_fqdn":                       "cluster_private_fqdn",
+	"portal_fqdn":                        "cluster_portal_fqdn",
+	"current_kubernetes_version":         "current_kubernetes_version",
+	"node_resource_group":                "node_resource_group",
+	"node_resource_group_id":             "node_resource_group_id",
+	"oidc_issuer_url":                    "oidc_issuer_url",
+	"kubelet_identity":                   "kubelet_identity",
+	"network_profile":                    "network_profile",
+	"kube_config_raw":                    "kube_config_raw",
+	"kube_admin_config_raw":              "kube_admin_config_raw",
+	"http_application_routing_zone_name": "http_application_routing_zone_name",
+	"azure_policy_enabled":               "azure_policy_enabled",
+	"open_service_mesh_enabled":          "open_service_mesh_enabled",
+}
+
+// blockOutputs hold the one item of a block, or null.
+var blockOutputs = map[string]string{
+	"identity":                    "cluster_identity",
+	"oms_agent":                   "oms_agent",
+	"aci_connector_linux":         "aci_connector_linux",
+	"ingress_application_gateway": "ingress_application_gateway",
+	"key_vault_secrets_provider":  "key_vault_secrets_provider",
+}
+
+// credentialPrefixes start the names of the outputs that hold the attributes of a block.
+var credentialPrefixes = map[string]string{"kube_config": "", "kube_admin_config": "admin_"}
+
+var credentials = []string{"host", "username", "password", "client_certificate", "client_key", "cluster_ca_certificate"}
+
+// poolOutputs are maps by the key of node_pools.
+var poolOutputs = map[string]string{".id": "node_pool_ids", ".name": "node_pool_name", ".node_image_version": "node_pool_image_versions"}
+
+var (
+	firstStep  = regexp.MustCompile(`^\.\w+`)
+	firstSteps = regexp.MustCompile(`^(\.(\w+))(\[0]|\.0\b|\[\*]|\.\*)?(\.(\w+))?`)
+)
+
+// outputFor finds the output for the text that follows a reference to the cluster. It returns how
+// much of that text the output stands for, which is 0 if there is none.
+func outputFor(text string) (length int, output string) {
+	steps := firstSteps.FindStringSubmatch(text)
+	if steps == nil {
+		return 0, ""
+	}
+	attribute, index, inner := steps[2], steps[3], steps[5]
+	prefix, isCredential := credentialPrefixes[attribute]
+	switch first := strings.HasSuffix(strings.TrimSuffix(index, "]"), "0"); {
+	case clusterOutputs[attribute] != "":
+		return len(steps[1]), clusterOutputs[attribute]
+	case blockOutputs[attribute] != "" && index != "":
+		if first {
+			return len(steps[1] + index), blockOutputs[attribute]
+		}
+		return len(steps[1]), blockOutputs[attribute]
+	case blockOutputs[attribute] != "":
+		return len(steps[1]), blockOutputs[attribute] + "[*]"
+	case isCredential && first && inner != "":
+		return len(steps[0]), prefix + inner
+	case attribute == "web_app_routing" && first && inner == "web_app_routing_identity":
+		return len(steps[0]), inner
+	}
+	return 0, ""
+}
+
+// credentialsFor rebuilds a whole block of credentials from the outputs of a call.
+func credentialsFor(used reference, call string) (length int, value string) {
+	attribute := firstStep.FindString(used.rest)
+	prefix, isCredential := credentialPrefixes[strings.TrimPrefix(attribute, ".")]
+	if !isCredential || strings.Contains(used.index, "*") {
+		return 0, ""
+	}
+	var attributes []string
+	for _, name := range credentials {
+		attributes = append(attributes, name+" = "+call+"."+prefix+name)
+	}
+	return len(attribute), "[{ " + strings.Join(attributes, ", ") + " }]"
+}
