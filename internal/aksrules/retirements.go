@@ -87,7 +87,11 @@ func (c *Cluster) poolRetirements(p *Pool) []Use {
 		add(*image.Retirement, "os_sku", "Add a pool with a newer os_sku, and move the pods to it.", "Every node of the pool is replaced.")
 	default:
 		newer := map[string]string{catalogue.Ubuntu2204.ID: "Ubuntu2404", catalogue.AzureLinux2.ID: "AzureLinux3"}[image.Retirement.ID]
-		add(*image.Retirement, "os_sku", fmt.Sprintf("Set %s = %q.", p.Argument("os_sku"), newer), "Azure reimages the pool's nodes, a few at a time.")
+		remedy := fmt.Sprintf("Set %s = %q.", p.Argument("os_sku"), newer)
+		if next, _ := catalogue.NodeImageOf(newer, version.Minor); version.Minor < next.FirstMinor {
+			remedy = fmt.Sprintf("Upgrade the pool to Kubernetes 1.%d or later. %s", next.FirstMinor, remedy)
+		}
+		add(*image.Retirement, "os_sku", remedy, "Azure reimages the pool's nodes, a few at a time.")
 	}
 	return uses
 }

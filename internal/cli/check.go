@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/term"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/planfile"
@@ -22,10 +20,10 @@ import (
 )
 
 type checkFlags struct {
-	format, engine, colour *string
-	approvals, outputs     []string
-	dir, on                string
-	strict, noColour       bool
+	reportFlags
+	engine    *string
+	approvals []string
+	dir       string
 }
 
 func newCheckCommand() *cobra.Command {
@@ -51,15 +49,10 @@ Exit codes: 0 safe, 1 a plan could not be judged, 2 findings.`,
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args) },
 	}
-	flags.format = choiceFlag(cmd, "format", "output format", report.Formats...)
+	flags.register(cmd)
 	flags.engine = engineFlag(cmd)
-	flags.colour = choiceFlag(cmd, "color", "colour the text; auto does on a terminal, unless NO_COLOR is set", "auto", "always", "never")
-	cmd.Flags().BoolVar(&flags.noColour, "no-color", false, "the same as --color never")
 	cmd.Flags().StringArrayVar(&flags.approvals, "approvals", nil, "`FILE` of reviewed changes to accept (repeatable)")
-	cmd.Flags().StringArrayVar(&flags.outputs, "out", nil, "also write the report as `FORMAT=FILE` (repeatable)")
 	cmd.Flags().StringVar(&flags.dir, "dir", "", "initialised `FOLDER` to convert a binary plan in (default: the plan's, else the current one)")
-	cmd.Flags().StringVar(&flags.on, "on", "", "judge Azure's support windows and retirements on `DATE`, as YYYY-MM-DD (default: today)")
-	cmd.Flags().BoolVar(&flags.strict, "strict", false, "exit 2 on warnings too")
 	return cmd
 }
 
@@ -85,18 +78,11 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 	if err := cmd.Context().Err(); err != nil {
 		return err
 	}
-	run.Strict = f.strict
 	return f.publish(cmd, run, outputs)
 }
 
 func (f *checkFlags) options(cmd *cobra.Command) (plancheck.Options, error) {
-	options := plancheck.Options{ApprovalKey: []byte(os.Getenv("HOLDFAST_APPROVAL_KEY")), On: time.Now()}
-	if cmd.Flags().Changed("on") {
-		var err error
-		if options.On, err = catalogue.ParseDate(f.on); err != nil {
-			return options, fmt.Errorf("--on: %w", err)
-		}
-	}
+	options := plancheck.Options{ApprovalKey: []byte(os.Getenv("HOLDFAST_APPROVAL_KEY")), On: f.on}
 	for _, path := range f.approvals {
 		content, err := readText(cmd, path, plancheck.MaxApprovalsSize)
 		if err != nil {
@@ -136,35 +122,4 @@ func judgePlans(ctx context.Context, opener planfile.Opener, paths []string, opt
 		run.Stale = plancheck.StaleApprovals(options.Approvals, reports...)
 	}
 	return run
-}
-
-func (f *checkFlags) publish(cmd *cobra.Command, run report.Run, outputs []reportFile) error {
-	// For a single plan, the error on stderr is all that there is to say to a person.
-	if *f.format != "text" || len(run.Plans) > 1 || run.Plans[0].Err == nil {
-		if err := run.Write(cmd.OutOrStdout(), *f.format, f.terminal(cmd.OutOrStdout())); err != nil {
-			return err
-		}
-	}
-	for _, plan := range run.Plans {
-		if plan.Err != nil {
-			fmt.Fprintf(cmd.ErrOrStderr(), "error: %s: %v\n", plancheck.Printable(plan.Name), plan.Err)
-		}
-	}
-	for _, output := range outputs {
-		if err := output.write(run); err != nil {
-			return err
-		}
-	}
-	return map[report.Status]error{report.Findings: exitFindings, report.Unreadable: exitCouldNotRun}[run.Status()]
-}
-
-func (f *checkFlags) terminal(out io.Writer) report.Terminal {
-	var terminal report.Terminal
-	if file, isFile := out.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
-		terminal.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-		// Without a size the width is 0, and lines stay unbroken.
-		terminal.Width, _, _ = term.GetSize(int(file.Fd()))
-	}
-	terminal.Colour = !f.noColour && (*f.colour == "always" || *f.colour == "auto" && terminal.Colour)
-	return terminal
 }

@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 )
 
 // choice is a flag that takes one of a few words, and completes them in the shell.
@@ -43,6 +46,14 @@ func formatFlag(cmd *cobra.Command, further ...string) *string {
 // engineFlag adds --engine, which takes a path as well as the two names.
 func engineFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("engine", "terraform", "terraform, tofu, or the path of either")
+}
+
+// dateFlag adds --on.
+func dateFlag(cmd *cobra.Command, date *time.Time, usage string) {
+	cmd.Flags().Func("on", usage, func(text string) (err error) {
+		*date, err = catalogue.ParseDate(text)
+		return err
+	})
 }
 
 // exactArgs is cobra.ExactArgs with a message that shows the usage line.

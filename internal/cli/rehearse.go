@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/rehearsal"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
@@ -66,10 +65,7 @@ Exit codes: 0 safe, 1 could not run or could not judge it all, 2 findings.`,
 	flags.StringArrayVar(&f.approvals, "approvals", nil, "`FILE` of reviewed changes to accept, as for check (repeatable)")
 	flags.StringArrayVar(&f.options.Assume, "assume", nil, "give a stand-in its real value, as `ADDRESS=VALUE` (repeatable)")
 	f.options.On = time.Now().UTC().Truncate(24 * time.Hour)
-	flags.Func("on", "`DATE` of the change, as YYYY-MM-DD, for what Azure offers then (default: today)", func(text string) (err error) {
-		f.options.On, err = catalogue.ParseDate(text)
-		return err
-	})
+	dateFlag(cmd, &f.options.On, "`DATE` of the change, as YYYY-MM-DD, for what Azure offers then (default: today)")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress")
 	f.format, f.engine, f.environments = formatFlag(cmd), engineFlag(cmd), environmentsFlag(cmd)
 	return cmd

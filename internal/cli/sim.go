@@ -40,10 +40,7 @@ a deployed stack, use holdfast rehearse.`,
 	from := cmd.Flags().String("azure", "", "start with the resources in this snapshot `file`; - reads stdin")
 	dump := cmd.Flags().String("dump", "", "at the end, write the resources to this snapshot `file`")
 	options := armsim.Options{StoreUnknownTypes: true}
-	cmd.Flags().Func("on", "refuse the versions, sizes and features that Azure no longer offers on this `date` (YYYY-MM-DD)", func(text string) (err error) {
-		options.On, err = catalogue.ParseDate(text)
-		return err
-	})
+	dateFlag(cmd, &options.On, "refuse the versions, sizes and features that Azure no longer offers on this `date` (YYYY-MM-DD)")
 	cmd.Flags().BoolVar(&options.NewSubscription, "new-subscription", false, "refuse resources whose resource provider nobody has registered")
 	format := formatFlag(cmd)
 

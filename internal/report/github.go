@@ -24,7 +24,7 @@ func (r Run) writeGitHub(out *bufio.Writer) {
 	}
 	for _, plan := range r.Plans {
 		if plan.Err != nil {
-			annotate(plancheck.SeverityError, plan.Name+": could not check", printableLines(plan.Err.Error(), "\n"))
+			annotate(plancheck.SeverityError, plan.Name+": "+r.outcome(plan), printableLines(plan.Err.Error(), "\n"))
 		}
 		for _, finding := range plan.Report.Findings {
 			title := finding.Title()
@@ -33,6 +33,9 @@ func (r Run) writeGitHub(out *bufio.Writer) {
 			}
 			annotate(finding.Severity, title, details(finding))
 		}
+		for _, route := range plan.Routes {
+			annotate(plancheck.SeverityApproved, plan.Name+": "+route.title(), route.Text())
+		}
 	}
 	for _, finding := range r.Stale {
 		annotate(finding.Severity, finding.Title(), details(finding))
@@ -40,7 +43,7 @@ func (r Run) writeGitHub(out *bufio.Writer) {
 	for _, note := range r.notes() {
 		fmt.Fprintln(out, note)
 	}
-	fmt.Fprintln(out, headlines[r.Status()]+":", r.tally())
+	fmt.Fprintln(out, r.headline()+":", r.tally())
 }
 
 // details is a finding that has to stand alone, so its approval entry comes with it.

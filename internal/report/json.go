@@ -61,7 +61,11 @@ func (r Run) writeJSON(out *bufio.Writer) error {
 	member(s, inRun, "format_version", jsonFormatVersion)
 	member(s, inRun, "status", r.Status())
 	member(s, inRun, "counts", r.counts())
-	fmt.Fprint(out, inRun, `"plans": [`)
+	if r.Audit != nil {
+		member(s, inRun, "on", r.Audit.On)
+		member(s, inRun, "clusters", r.Audit.Clusters)
+	}
+	fmt.Fprint(out, inRun, `"`, r.wording().input, `s": [`)
 	separator := ""
 	for _, plan := range r.Plans {
 		fmt.Fprint(out, separator, "\n    {\n")
@@ -70,7 +74,12 @@ func (r Run) writeJSON(out *bufio.Writer) error {
 		if plan.Err != nil {
 			member(s, inPlan, "error", jsonError{Kind: kindOf(plan.Err), Message: plan.Err.Error()})
 		} else {
-			member(s, inPlan, "summary", plan.Report.Summary)
+			if r.Audit == nil {
+				member(s, inPlan, "summary", plan.Report.Summary)
+			}
+			if len(plan.Routes) > 0 {
+				member(s, inPlan, "routes", plan.Routes)
+			}
 			if len(plan.Report.NotChecked) > 0 {
 				member(s, inPlan, "not_checked", plan.Report.NotChecked)
 			}

@@ -49,10 +49,17 @@ func (l lazyText) MarshalText() ([]byte, error) { return []byte(l()), nil }
 
 // writeJUnit gives each plan a suite, with a case for reading it and one for each finding.
 func (r Run) writeJUnit(out *bufio.Writer) error {
-	document := junitSuites{Name: "holdfast check"}
+	document := junitSuites{Name: "holdfast " + r.wording().command}
 	for _, plan := range r.Plans {
-		read := junitCase{Name: "the plan can be judged", Output: new(lazyText(func() string {
-			return strings.Join(append([]string{plan.Report.Summary.String()}, plan.Report.Notes()...), "\n")
+		read := junitCase{Name: "the " + r.wording().input + " can be judged", Output: new(lazyText(func() string {
+			lines := plan.Report.Notes()
+			if r.Audit == nil {
+				lines = append([]string{plan.Report.Summary.String()}, lines...)
+			}
+			for _, route := range plan.Routes {
+				lines = append(lines, route.Text())
+			}
+			return strings.Join(lines, "\n")
 		}))}
 		if plan.Err != nil {
 			message := printableLines(plan.Err.Error(), "\n")

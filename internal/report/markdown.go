@@ -34,15 +34,16 @@ func (p *page) add(block func() string) {
 
 func (r Run) writeMarkdown(out *bufio.Writer) {
 	p := &page{out: out}
-	p.add(func() string { return "## Holdfast: " + strings.ToLower(headlines[r.Status()]) })
+	p.add(func() string { return "## Holdfast: " + strings.ToLower(r.headline()) })
 	p.add(func() string { return capitalise(r.tally()) })
 	for _, note := range r.notes() {
 		p.add(func() string { return note })
 	}
+	r.Audit.addTable(p)
 	// The worst come first, so that a cut falls on what matters least.
 	for _, status := range []Status{Unreadable, Findings, Safe} {
 		for _, plan := range r.Plans {
-			if r.statusOf(plan) == status {
+			if r.statusOf(plan) == status && !r.passesOver(plan) {
 				r.addPlan(p, plan)
 			}
 		}
@@ -67,6 +68,9 @@ func (r Run) addPlan(p *page, plan Plan) {
 	}
 	for _, finding := range plan.Report.Findings {
 		p.add(func() string { return markdownFinding(finding) })
+	}
+	for _, route := range plan.Routes {
+		p.add(func() string { return fenced("text", strings.TrimSpace(route.Text())) })
 	}
 }
 

@@ -27,14 +27,18 @@ type Plan struct {
 	Name   string
 	Report plancheck.Report
 	Err    error
+	// Routes are an audit's.
+	Routes []Route
 }
 
-// Run is everything that one `holdfast check` found.
+// Run is everything that one `holdfast check` or `holdfast audit` found.
 type Run struct {
 	Plans []Plan
 	Stale []plancheck.Finding
 	// Strict makes warnings fail the run, as errors do.
 	Strict bool
+	// Audit is set if the inputs are the states of `holdfast audit`.
+	Audit *Audit
 }
 
 // Formats lists what [Run.Write] takes. The first is the default.
@@ -92,7 +96,7 @@ func (r Run) statusOf(plan Plan) Status {
 	return Safe
 }
 
-func (r Run) isFleet() bool { return len(r.Plans) > 1 }
+func (r Run) isFleet() bool { return len(r.Plans) > 1 || r.Audit != nil }
 
 // counts are the run's totals.
 type counts struct {
@@ -115,17 +119,30 @@ func (r Run) counts() counts {
 	return total
 }
 
-var headlines = map[Status]string{Safe: "Safe to apply", Findings: "Not safe to apply", Unreadable: "Could not check"}
+// wording is what differs between the commands' reports.
+type wording struct {
+	command, input string
+	headlines      map[Status]string
+}
+
+func (r Run) wording() wording {
+	if r.Audit != nil {
+		return wording{"audit", "state", map[Status]string{Safe: "Nothing is due", Findings: "Action is needed", Unreadable: "Could not audit it all"}}
+	}
+	return wording{"check", "plan", map[Status]string{Safe: "Safe to apply", Findings: "Not safe to apply", Unreadable: "Could not check"}}
+}
+
+func (r Run) headline() string { return r.wording().headlines[r.Status()] }
 
 // tally follows the headline: "1 error, 2 warnings. Plan: 1 to replace."
 func (r Run) tally() string {
-	total := r.counts()
+	total, input := r.counts(), r.wording().input
 	var parts []string
 	for _, counted := range []struct {
 		count     int
 		one, many string
 	}{
-		{total.Unreadable, "unreadable plan", "unreadable plans"}, {total.Errors, "error", "errors"},
+		{total.Unreadable, "unreadable " + input, "unreadable " + input + "s"}, {total.Errors, "error", "errors"},
 		{total.Warnings, "warning", "warnings"}, {total.Approved, "approved change", "approved changes"},
 	} {
 		if counted.count == 1 {
@@ -141,6 +158,9 @@ func (r Run) tally() string {
 }
 
 func (r Run) scope() string {
+	if r.Audit != nil {
+		return r.Audit.scope()
+	}
 	if r.isFleet() {
 		safe := 0
 		for _, plan := range r.Plans {
@@ -164,15 +184,21 @@ func (r Run) notes() []string {
 		all.CatalogueDate = max(all.CatalogueDate, plan.Report.CatalogueDate)
 	}
 	all.NotChecked = slices.Compact(slices.Sorted(slices.Values(all.NotChecked)))
-	return all.Notes()
+	notes := all.Notes()
+	if r.Audit != nil && len(all.NotChecked) > 0 {
+		notes[0] = "Not checked: " + strings.Join(all.NotChecked, "; ") + "."
+	}
+	return notes
 }
 
 // outcome is a plan's line in a fleet report.
 func (r Run) outcome(plan Plan) string {
-	switch r.statusOf(plan) {
-	case Unreadable:
-		return "could not check"
-	case Findings:
+	switch status := r.statusOf(plan); {
+	case status == Unreadable:
+		return "could not " + r.wording().command
+	case r.Audit != nil:
+		return strings.ToLower(r.wording().headlines[status])
+	case status == Findings:
 		return "not safe; " + plan.Report.Summary.String()
 	}
 	return "safe; " + plan.Report.Summary.String()

@@ -35,8 +35,9 @@ func (t Terminal) paint(severity plancheck.Severity, text string) string {
 
 func (r Run) writeText(out *bufio.Writer, terminal Terminal) {
 	paint, style := terminal.paint, &plancheck.Style{Paint: terminal.paint, Width: terminal.Width}
+	r.Audit.writeTable(out)
 	for _, plan := range r.Plans {
-		if r.isFleet() {
+		if r.isFleet() && !r.passesOver(plan) {
 			heading := "== " + plancheck.Printable(plan.Name) + ": " + r.outcome(plan)
 			fmt.Fprintf(out, "%s\n\n", paint(statusSeverities[r.statusOf(plan)], heading))
 		}
@@ -45,6 +46,9 @@ func (r Run) writeText(out *bufio.Writer, terminal Terminal) {
 		}
 		for _, finding := range plan.Report.Findings {
 			fmt.Fprintln(out, finding.Text(style))
+		}
+		for _, route := range plan.Routes {
+			fmt.Fprintln(out, route.Text())
 		}
 	}
 	if r.isFleet() && len(r.Stale) > 0 {
@@ -58,7 +62,7 @@ func (r Run) writeText(out *bufio.Writer, terminal Terminal) {
 		fmt.Fprintln(out, note)
 	}
 	status := r.Status()
-	fmt.Fprintln(out, paint(statusSeverities[status], headlines[status]+":"), r.tally())
+	fmt.Fprintln(out, paint(statusSeverities[status], r.headline()+":"), r.tally())
 }
 
 func (r Run) writeApprovalEntries(out *bufio.Writer) {

@@ -38,4 +38,5 @@ var Chapters = []Chapter{
 	{"Versions and retirements", versions},
 	{"The plan itself", wholePlan},
 	{"Found only by `holdfast rehearse`", rehearsal},
+	{"Found only by `holdfast audit`", deployedClusters},
 }

@@ -6,22 +6,18 @@ import (
 	"bufio"
 	"crypto/rsa"
 	"fmt"
-	"io"
 	"math/big"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/crypto/ssh"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
 
 const megabyte = 1_000_000
@@ -112,32 +108,16 @@ func (s shape) write(b *testing.B, size int) string {
 	return file.Name()
 }
 
-// measure returns a whole process's wall time, and its peak memory in megabytes.
-func measure(b *testing.B, exitCode int, program string, args ...string) (time.Duration, float64) {
-	b.Helper()
-	command := exec.Command(program, args...)
-	command.Stdout = io.Discard
-	start := time.Now()
-	err := command.Run()
-	elapsed := time.Since(start)
-	require.Equal(b, exitCode, command.ProcessState.ExitCode(), err)
-	peak := float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS != "darwin" {
-		peak *= 1024
-	}
-	return elapsed, peak / megabyte
-}
-
 // BenchmarkRatioCheck judges 100 MB, against `jq empty` merely parsing it. The aim is at most 1,
 // in under 300 MB.
 func BenchmarkRatioCheck(b *testing.B) {
-	holdfast, jq := buildHoldfast(b), testenv.Tool(b, "jq")
+	holdfast, jq := clitest.Build(b), testenv.Tool(b, "jq")
 	for _, s := range shapes {
 		b.Run(s.name, func(b *testing.B) {
 			plan := s.write(b, 100*megabyte)
 			for b.Loop() {
-				ours, memory := measure(b, s.exitCode, holdfast, "check", plan)
-				theirs, _ := measure(b, 0, jq, "empty", plan)
+				ours, memory := clitest.Measure(b, s.exitCode, holdfast, "check", plan)
+				theirs, _ := clitest.Measure(b, 0, jq, "empty", plan)
 				b.ReportMetric(ours.Seconds()/theirs.Seconds(), "x-jq")
 				b.ReportMetric(memory, "peak-MB")
 			}
@@ -147,21 +127,12 @@ func BenchmarkRatioCheck(b *testing.B) {
 
 // BenchmarkRatioCheckGrowth judges 1 GB of replacements, against 100 MB. Linear growth is 10.
 func BenchmarkRatioCheckGrowth(b *testing.B) {
-	holdfast, s := buildHoldfast(b), shapes[len(shapes)-1]
+	holdfast, s := clitest.Build(b), shapes[len(shapes)-1]
 	small, large := s.write(b, 100*megabyte), s.write(b, 1000*megabyte)
 	for b.Loop() {
-		smallTime, smallMemory := measure(b, s.exitCode, holdfast, "check", small)
-		largeTime, largeMemory := measure(b, s.exitCode, holdfast, "check", large)
+		smallTime, smallMemory := clitest.Measure(b, s.exitCode, holdfast, "check", small)
+		largeTime, largeMemory := clitest.Measure(b, s.exitCode, holdfast, "check", large)
 		b.ReportMetric(largeTime.Seconds()/smallTime.Seconds(), "x-100MB")
 		b.ReportMetric(largeMemory/smallMemory, "x-100MB-memory")
 	}
-}
-
-// buildHoldfast links the real program, because the test binary is slower to start.
-func buildHoldfast(t testing.TB) string {
-	t.Helper()
-	binary := filepath.Join(t.TempDir(), "holdfast")
-	output, err := exec.Command("go", "build", "-o", binary, testenv.Path("cmd", "holdfast")).CombinedOutput()
-	require.NoError(t, err, string(output))
-	return binary
 }
