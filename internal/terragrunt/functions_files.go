@@ -54,7 +54,15 @@ func (s *scope) addFileFunctions(functions map[string]function.Function) {
 		})
 	}
 	readBase64 := onFile(filesystem.MakeFileFunc("", true))
-	functions["file"], functions["filebase64"] = onFile(filesystem.MakeFileFunc("", false)), readBase64
+	functions["filebase64"] = readBase64
+	functions["file"] = ofTexts(1, func(args []string) (cty.Value, error) {
+		if value, err := filesystem.File("", cty.StringVal(s.nearby(args[0]))); err == nil {
+			return value, nil
+		}
+		// It may be in UTF-16.
+		text, err := userfile.Read(s.nearby(args[0]), maxFileSize)
+		return cty.StringVal(string(text)), err
+	})
 	functions["fileexists"], functions["fileset"] = onFile(filesystem.MakeFileExistsFunc("")), onFile(filesystem.MakeFileSetFunc(""))
 	for name, sum := range digests {
 		functions["file"+name] = ofTexts(1, func(args []string) (cty.Value, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -42,7 +43,7 @@ var library = sync.OnceValue(func() *hcl.EvalContext {
 		"format": stdlib.FormatFunc, "formatdate": stdlib.FormatDateFunc, "formatlist": stdlib.FormatListFunc,
 		"indent": stdlib.IndentFunc, "join": stdlib.JoinFunc, "jsondecode": stdlib.JSONDecodeFunc,
 		"jsonencode": stdlib.JSONEncodeFunc, "keys": stdlib.KeysFunc, "log": stdlib.LogFunc, "lower": stdlib.LowerFunc,
-		"max": stdlib.MaxFunc, "merge": stdlib.MergeFunc, "min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc,
+		"max": stdlib.MaxFunc, "merge": merging(false), "min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc,
 		"pathexpand": filesystem.PathExpandFunc, "pow": stdlib.PowFunc, "range": stdlib.RangeFunc, "regex": stdlib.RegexFunc,
 		"regexall": stdlib.RegexAllFunc, "reverse": stdlib.ReverseListFunc, "setintersection": stdlib.SetIntersectionFunc,
 		"setproduct": stdlib.SetProductFunc, "setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
@@ -56,7 +57,7 @@ var library = sync.OnceValue(func() *hcl.EvalContext {
 		"urlencode": encoding.URLEncodeFunc, "uuidv5": ctyuuid.V5Func, "values": stdlib.ValuesFunc,
 		"yamldecode": ctyyaml.YAMLDecodeFunc, "yamlencode": ctyyaml.YAMLEncodeFunc, "zipmap": stdlib.ZipmapFunc,
 
-		"length": ofValues(1, length), "lookup": ofValues(2, lookup), "sum": ofValues(1, sum), "deep_merge": ofValues(0, deepMergeAll),
+		"length": ofValues(1, length), "lookup": ofValues(2, lookup), "sum": ofValues(1, sum), "deep_merge": merging(true),
 		"replace": ofTexts(3, replace), "timecmp": ofTexts(2, compareTimes), "constraint_check": ofTexts(2, checkConstraint),
 		"timestamp": varyingText(func() string { return time.Now().UTC().Format(time.RFC3339) }), "uuid": varyingText(uuid.NewString),
 	}}
@@ -76,15 +77,18 @@ var library = sync.OnceValue(func() *hcl.EvalContext {
 
 // ofValues makes a function of at least so many values, of which the further ones may be null.
 func ofValues(required int, call func(args []cty.Value) (cty.Value, error)) function.Function {
-	params := make([]function.Parameter, required)
-	for i := range params {
-		params[i] = function.Parameter{Name: "argument", Type: cty.DynamicPseudoType, AllowMarked: true}
-	}
+	parameter := function.Parameter{Name: "argument", Type: cty.DynamicPseudoType, AllowMarked: true, AllowUnknown: true, AllowDynamicType: true}
+	further := parameter
+	further.AllowNull = true
 	return function.New(&function.Spec{
-		Params:   params,
-		VarParam: &function.Parameter{Name: "argument", Type: cty.DynamicPseudoType, AllowMarked: true, AllowNull: true, AllowDynamicType: true},
-		Type:     function.StaticReturnType(cty.DynamicPseudoType),
-		Impl:     func(args []cty.Value, _ cty.Type) (cty.Value, error) { return call(args) },
+		Params: slices.Repeat([]function.Parameter{parameter}, required), VarParam: &further,
+		Type: function.StaticReturnType(cty.DynamicPseudoType),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if i := slices.IndexFunc(args, func(arg cty.Value) bool { return !arg.IsKnown() }); i >= 0 {
+				return cty.DynamicVal.WithSameMarks(args[i]), nil
+			}
+			return call(args)
+		},
 	})
 }
 
@@ -140,14 +144,19 @@ func sum(args []cty.Value) (total cty.Value, err error) {
 	return total, err
 }
 
-func deepMergeAll(args []cty.Value) (cty.Value, error) {
-	merged := cty.EmptyObjectVal
-	for _, arg := range args {
-		if !arg.IsNull() {
-			merged = deepMerge(merged, arg)
+// merging keeps each argument's marks on its own entries, where the library's merge would put them
+// on the whole result.
+func merging(deep bool) function.Function {
+	return ofValues(0, func(args []cty.Value) (cty.Value, error) {
+		var merged map[string]cty.Value
+		for i, arg := range args {
+			if !arg.IsNull() && !isMapping(arg) {
+				return cty.NilVal, fmt.Errorf("argument %d is not a map or an object", i+1)
+			}
+			merged = mergeFields(merged, fieldsOf(arg), deep)
 		}
-	}
-	return merged, nil
+		return cty.ObjectVal(merged), nil
+	})
 }
 
 func replace(args []string) (cty.Value, error) {

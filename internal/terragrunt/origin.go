@@ -24,6 +24,19 @@ type Origin struct {
 	shape func(name string, kind cty.Type) cty.Value
 }
 
+// Shows reports whether a text holds the Value, or one of its parts.
+func (o *Origin) Shows(text string) bool {
+	if o.Value == cty.NilVal {
+		return false
+	}
+	for _, part := range cty.DeepValues(o.Value) {
+		if part.Type() == cty.String && textOf(part) != "" && strings.Contains(text, textOf(part)) {
+			return true
+		}
+	}
+	return false
+}
+
 // varying marks a value that is real here and now, and may be another on the next run.
 type varying struct{}
 

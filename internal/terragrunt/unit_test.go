@@ -189,7 +189,7 @@ func TestAUnitThatCannotRunIsExplained(t *testing.T) {
 		"inputs = values":                                                         "terragrunt stack generate",
 		`generate = { g = { path = "main.tf", contents = "", if_exists = "overwrite_terragrunt" } }`: "writes main.tf, which exists already",
 		`generate = { g = { path = "a.tf", contents = run_cmd("x") } }`:                              `the contents of generate "g" are not known`,
-		"inputs = " + strings.Repeat("[", 600):                                                       "500",
+		"inputs = " + strings.Repeat("[", 6000):                                                      "nest more than",
 	} {
 		_, err := stackOf(t, map[string]string{"unit/terragrunt.hcl": config}, nil)
 		assert.ErrorContains(t, err, want, config)

@@ -81,6 +81,11 @@ func (s *Stack) fill(name string, value cty.Value, kind cty.Type) cty.Value {
 			kind = cty.String
 		}
 		standIn := s.reader.shape(name, kind)
+		if len(origins(value)) == 0 {
+			// Some functions drop the marks of what they cannot work on.
+			value = value.Mark(&Origin{Address: "var." + name, Where: s.scope.at.Filename, Why: "it comes from outside the unit's files"})
+			s.used = append(s.used, value)
+		}
 		for _, origin := range origins(value) {
 			origin.Value = standIn
 		}

@@ -77,6 +77,7 @@ func (r *rehearsal) checkAssumptions(review sandbox.Review, p *plan) error {
 
 // allStandIns adds to those of the judged plan the ones that the apply came to need.
 func (s *stack) allStandIns(review sandbox.Review, judged *plan) []StandIn {
+	s.traceUnitStandIns(judged)
 	all := append([]StandIn{}, review.StandIns...)
 	var later []StandIn
 	if s.lastPlan != judged {

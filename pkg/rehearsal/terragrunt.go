@@ -4,12 +4,16 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/terragrunt"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
@@ -37,7 +41,10 @@ func (s *stack) copySide(ctx context.Context, dir, ref string) (err error) {
 	}
 
 	dir = physical(dir)
-	reader := &terragrunt.Reader{Base: dir}
+	reader := &terragrunt.Reader{Base: dir, Shape: s.maker().ForType, Assume: map[string]string{}}
+	for _, assumption := range s.assumptions {
+		reader.Assume[assumption.Address] = assumption.Text
+	}
 	if ref != "" {
 		reader.Root = strings.TrimSuffix(s.code.Dir, dir)
 	}
@@ -85,8 +92,56 @@ func (s *stack) passUnit(declared map[string]declaration) error {
 		}
 	}
 	s.omitted = s.unit.LeftOut
-	for _, origin := range s.unit.StandIns() {
-		s.omitted = append(s.omitted, Omission{What: origin.Address, Where: origin.Where, Why: origin.Why})
-	}
+	s.listUnitStandIns()
 	return nil
+}
+
+// listUnitStandIns puts the unit's in the place of any that the old side had at their addresses.
+func (s *stack) listUnitStandIns() {
+	var listed []StandIn
+	for _, origin := range s.unit.StandIns() {
+		standIn := StandIn{Address: origin.Address, Source: sandbox.MadeUp, Why: origin.Why + " (" + origin.Where + ")"}
+		if origin.Value != cty.NilVal && origin.Value.IsWhollyKnown() && !holdsSecret(origin.Address) {
+			standIn.Value = squeeze(tfsource.Literal(origin.Value))
+		}
+		listed = append(listed, standIn)
+	}
+	for _, assumption := range s.assumptions {
+		// The value is the user's own, and may be all the outputs of a unit, secrets included.
+		if s.unit.Assumed(assumption.Address) {
+			assumption.Used, listed = true, append(listed, StandIn{Address: assumption.Address, Source: sandbox.Assumed})
+		}
+	}
+	s.standIns = append(slices.DeleteFunc(s.standIns, func(old StandIn) bool {
+		return slices.ContainsFunc(listed, func(standIn StandIn) bool { return standIn.Address == old.Address })
+	}), listed...)
+}
+
+// traceUnitStandIns names the deployed resources that hold a stand-in of the unit. One that shows in
+// none may still decide something, so then it names them all.
+func (s *stack) traceUnitStandIns(p *plan) {
+	if s.unit == nil {
+		return
+	}
+	for _, origin := range s.unit.StandIns() {
+		var all, holding []string
+		for _, resource := range p.shown.ResourceChanges {
+			if resource.Change.Before == nil || resource.Mode == tfjson.DataResourceMode {
+				continue
+			}
+			address := tfsource.WithoutIndexes(resource.Address)
+			all = append(all, address)
+			if slices.ContainsFunc(stringsIn(resource.Change.After), origin.Shows) {
+				holding = append(holding, address)
+			}
+		}
+		if holding == nil {
+			holding = all
+		}
+		for i := range s.standIns {
+			if s.standIns[i].Address == origin.Address {
+				s.standIns[i].Deployed = slices.Compact(holding)
+			}
+		}
+	}
 }

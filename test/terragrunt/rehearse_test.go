@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/rehearsal"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
@@ -256,6 +257,34 @@ func TestARemoteSourceIsDownloadedByTheEngine(t *testing.T) {
 	output, err := run(t, unitOf(address+"?version=9.0.0"), env, clitest.Program(t), "rehearse", ".")
 	require.Error(t, err)
 	assert.Contains(t, output, "cannot download the unit's terraform.source")
+}
+
+func TestAClusterIsRehearsedOnItsDependenciesMocks(t *testing.T) {
+	slowParallel(t)
+	unit := scratch.Dir(t, files{"terragrunt.hcl": fmt.Sprintf(`
+		terraform { source = %q }
+		dependency "network" {
+		  config_path  = "../network"
+		  mock_outputs = { group = "rg-mock" }
+		}
+		inputs = {
+		  prefix              = "demo"
+		  location            = "westeurope"
+		  agents_size         = "Standard_D2s_v5"
+		  resource_group_name = dependency.network.outputs.group
+		  vnet_subnet         = { id = dependency.network.outputs.subnet }
+		  tags                = { owner = dependency.network.outputs.owner }
+
+		  log_analytics_workspace_enabled = false
+		}`, testenv.Path()) + generateProvider})
+
+	result := rehearse(t, unit, nil, "--assume", "dependency.network.outputs.owner=platform")
+
+	assert.Equal(t, rehearsal.Safe, result.Verdict)
+	assert.Contains(t, changes(result), "create azurerm_kubernetes_cluster.main")
+	for _, line := range []string{`outputs.group = "rg-mock": it is a mock output`, `outputs.subnet = "/subscriptions/`, "outputs.owner (assumed)"} {
+		assert.Contains(t, result.Text(), line)
+	}
 }
 
 func TestATreeIsToldToNameAUnit(t *testing.T) {
