@@ -22,6 +22,9 @@ DIR/terraform.tfstate, unless the stack has a backend or workspaces. For code th
 several times, give each deployment as --env, so that one run writes what is right for all.
 
 With --resource it turns a cluster that is written as resources into a call of the module.
+
+DIR may be a Terragrunt unit, or a tree of them. Give each unit's state as --env STATE,UNIT-FOLDER.
+
 With --azurerm 5 it moves the stack to azurerm 5, also if it calls this module already.
 
 Exit codes: 0 all translated, 1 could not run, 2 work left for you, listed with file and line.`,

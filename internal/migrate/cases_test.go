@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"maps"
@@ -25,13 +26,14 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 
 // testCase is an archive in testdata: a stack's files, an optional "state" with one resource a line
 // (its address, then its attributes), and in "want" what the command prints. A section named as
-// "env NAME,VAR-FILE..." holds an environment's state, and an empty one "azurerm 5" is that flag.
+// "env NAME,VAR-FILE..." holds an environment's state, and an empty one "azurerm 5" is that flag. "source" holds --source.
 type testCase struct {
 	files        map[string]string
 	state        *tfstate.State
 	want         string
 	environments []Environment
 	azurerm      int
+	source       string
 }
 
 func loadCase(t testing.TB, path string) testCase {
@@ -45,6 +47,8 @@ func loadCase(t testing.TB, path string) testCase {
 			c.state = parseState(t, string(file.Data))
 		case "want":
 			c.want = string(file.Data)
+		case "source":
+			c.source = strings.TrimSpace(string(file.Data))
 		case "azurerm 5":
 			c.azurerm = 5
 		default:
@@ -59,7 +63,7 @@ func loadCase(t testing.TB, path string) testCase {
 	return c
 }
 
-var stateLine = regexp.MustCompile(`^(.*?)\.(data\.)?((?:azurerm|null|tls|azapi|time)_\w+)\.(\w+)(\[.*?\])? (\{.*)`)
+var stateLine = regexp.MustCompile(`^(?:(module\..*?)\.)?(data\.)?((?:azurerm|null|tls|azapi|time)_\w+)\.(\w+)(\[.*?\])? (\{.*)`)
 
 func parseState(t testing.TB, lines string) *tfstate.State {
 	t.Helper()
@@ -103,7 +107,7 @@ const testSource = "example.test/holdfast/aks/azurerm"
 
 func (c testCase) plan(t testing.TB, dir string) *Migration {
 	t.Helper()
-	options := Options{Dir: dir, Source: testSource, State: c.state, Azurerm: c.azurerm}
+	options := Options{Dir: dir, Source: cmp.Or(c.source, testSource), State: c.state, Azurerm: c.azurerm}
 	for _, env := range c.environments {
 		var paths []string
 		for _, name := range env.VarFiles {
@@ -120,7 +124,8 @@ func (c testCase) plan(t testing.TB, dir string) *Migration {
 func (c testCase) rendered(t testing.TB) map[string]string {
 	t.Helper()
 	files := maps.Clone(c.files)
-	for _, change := range c.plan(t, writeFiles(t, c.files)).changes {
+	m := c.plan(t, writeFiles(t, c.files))
+	for _, change := range append(m.changes, m.tree.wrapperChanges()...) {
 		files[change.file.Name] = string(change.content)
 	}
 	return files

@@ -26,6 +26,10 @@ type Environment struct {
 	VarFiles []string
 	// Values reach the stack as TF_VAR_ does: any variable file overrules them.
 	Values map[string]cty.Value
+
+	// inputs is the object that gives a Terragrunt unit its Values, and written has those that only it reads.
+	inputs  *tfsource.Node
+	written map[string]*tfsource.Node
 }
 
 // environment is an Environment with its variable files read.
@@ -80,6 +84,8 @@ func (m *Migration) loadEnvironments(options Options) error {
 func newEnvironment(from Environment, files ...*tfsource.File) *environment {
 	env := &environment{Environment: from, values: map[string]cty.Value{}, settings: map[string]*tfsource.Node{}}
 	maps.Copy(env.values, from.Values)
+	maps.Copy(env.settings, from.written)
+	env.own = from.inputs
 	for _, file := range files {
 		env.read(file)
 	}

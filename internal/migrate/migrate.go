@@ -15,7 +15,7 @@ import (
 
 // Options name the stack and the module that it moves to.
 type Options struct {
-	// Dir is the root module.
+	// Dir is the root module, a Terragrunt unit, or a folder that holds units.
 	Dir string
 	// Source is the new source address. A relative path may start at the working folder or at Dir.
 	Source string
@@ -46,6 +46,8 @@ type Migration struct {
 	// takenOver lists the resources that this run adds to the root module.
 	takenOver []string
 	written   bool
+	// tree is set if the stack is a tree of Terragrunt units.
+	tree *tree
 }
 
 type change struct {
@@ -83,7 +85,14 @@ func Plan(options Options) (*Migration, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Migration{reported: map[Finding]bool{}}
+	if isTree(root) && (options.Resource == "" || !holdsConfig(root)) {
+		return planTree(root, options)
+	}
+	return planStack(root, options)
+}
+
+func planStack(root string, options Options) (m *Migration, err error) {
+	m = &Migration{reported: map[Finding]bool{}}
 	if m.target, err = newTarget(options.Source, root, options.Azurerm); err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func (m *Migration) reportOtherFile(path string) {
 		}
 		message := fmt.Sprintf("This calls the retired module from a folder that the stack does not use. Run migrate on its own root module, such as %s.", filepath.ToSlash(filepath.Dir(name)))
 		if filepath.Ext(path) == ".hcl" {
-			message = "This runs the retired module through Terragrunt or a test, which migrate does not rewrite. Copy the inputs into a module block in a scratch folder, migrate that, and carry the edits back."
+			message = "This names the retired module, and is no part of what was migrated. Run migrate on the Terragrunt units that use it, or delete it if nothing does."
 		}
 		m.add(finding{Finding: Finding{name, 1 + strings.Count(string(text[:match[2]]), "\n"), message}, todo: true})
 	}

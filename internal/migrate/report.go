@@ -3,6 +3,7 @@ package migrate
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
@@ -23,7 +24,7 @@ type Report struct {
 	Todo  []Finding `json:"todo"`
 	Notes []Finding `json:"notes"`
 
-	hasState bool
+	hasState, isTree bool
 }
 
 // Call is a call of the retired module.
@@ -55,7 +56,7 @@ func (m *Migration) Report() Report {
 	report := Report{Written: m.written, Azurerm: m.target.azurerm, Environments: m.environmentRows(), hasState: m.hasState(), Calls: []Call{}, Files: []FileDiff{}, Todo: []Finding{}, Notes: []Finding{}}
 	sensitive := m.stack.sensitiveVariables()
 	lineMaps := map[*tfsource.File]func(int) int{}
-	for _, change := range m.changes {
+	for _, change := range slices.Concat(m.changes, m.tree.wrapperChanges()) {
 		report.Files = append(report.Files, FileDiff{change.file.Name, change.diff(sensitive)})
 		if m.written {
 			lineMaps[change.file] = change.file.LineMap()
@@ -71,6 +72,7 @@ func (m *Migration) Report() Report {
 		at := c.at()
 		report.Calls = append(report.Calls, Call{address(c.paths[0]), at.File.Name, current(at.File, at.Line), c.release.String(), len(c.clusters)})
 	}
+	m.tree.describe(&report, current)
 	for _, f := range m.findings {
 		if f.Line = current(f.file, f.Line); f.todo {
 			report.Todo = append(report.Todo, f.Finding)
@@ -114,7 +116,10 @@ func (r Report) deployed(c Call) string {
 }
 
 func (r Report) outcome(paths []string) string {
-	const next = "terraform init -upgrade, then holdfast rehearse or terraform plan"
+	next := "terraform init -upgrade, then holdfast rehearse or terraform plan"
+	if r.isTree {
+		next = "in each unit, terragrunt init -upgrade, then holdfast rehearse or terragrunt plan"
+	}
 	switch {
 	case len(paths) == 0 && len(r.Todo) > 0:
 		return fmt.Sprintf("No file changes; %s left. Delete a %s comment when its work is done.\n", count(len(r.Todo), "to-do"), strings.TrimSuffix(todoMark, ":"))

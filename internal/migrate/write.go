@@ -88,10 +88,10 @@ func (m *Migration) Write(ctx context.Context) error {
 	}
 	m.written = true
 	m.removeDrafts()
-	if err := os.Remove(journalPath); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(journalPath); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return nil
+	return m.tree.writeWrappers(ctx)
 }
 
 // removeDrafts deletes the temporary files of a run that was killed while it wrote one.

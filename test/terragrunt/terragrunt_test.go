@@ -25,7 +25,7 @@ func slowParallel(t *testing.T) {
 }
 
 // run runs a program in dir with nothing of our own environment, and returns both its streams.
-func run(t *testing.T, dir string, env map[string]string, program string, args ...string) (string, error) {
+func run(t testing.TB, dir string, env map[string]string, program string, args ...string) (string, error) {
 	command := exec.CommandContext(t.Context(), program, args...)
 	command.Dir, command.Env = dir, engine.List(engine.Env(map[string]string{"HOME": t.TempDir()}, env))
 	output, err := command.CombinedOutput()
@@ -33,7 +33,7 @@ func run(t *testing.T, dir string, env map[string]string, program string, args .
 }
 
 // terragrunt runs the real one, on Terraform.
-func terragrunt(t *testing.T, dir string, env map[string]string, args ...string) (string, error) {
+func terragrunt(t testing.TB, dir string, env map[string]string, args ...string) (string, error) {
 	settings := map[string]string{"TG_TF_PATH": testenv.Tool(t, "terraform"), "TG_NON_INTERACTIVE": "true", "TG_NO_COLOR": "true", "TG_TF_FORWARD_STDOUT": "true"}
 	return run(t, dir, engine.Env(settings, env), testenv.Tool(t, "terragrunt"), args...)
 }

@@ -1,0 +1,70 @@
+package migrate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+)
+
+// takeFindings moves the findings from the unit's block to the lines that it was made of.
+func (t *tree) takeFindings(u *unit) {
+	if u.part == nil {
+		return
+	}
+	for _, f := range u.part.findings {
+		at := t.sourceOf(u)
+		if sources := u.Sources(); !f.todo && !strings.Contains(f.Message, unitAddress) && !strings.HasPrefix(f.Message, "The state") {
+			// What holds for all the units of a shared file is said once.
+			node, _ := t.node(sources[len(sources)-1].Place)
+			at = cmp.Or(node, at)
+		}
+		for _, s := range u.part.slots {
+			if node, _ := t.node(s.entry.Place); s.attr == f.at && node != nil && (!f.todo || startsLine(node)) {
+				at = node
+			}
+		}
+		switch message := u.reworded(f.Message); {
+		case strings.HasPrefix(message, "No state was read"):
+			t.note(t.sourceOf(u), "No state was read for this unit, so nothing was compared with what is deployed. Pass --env STATE,%s before you use --write.", u.name)
+		case f.File == "":
+			t.add(finding{Finding: Finding{Message: message}, todo: f.todo})
+		default:
+			t.report(f.todo, at, message)
+		}
+	}
+}
+
+// startsLine reports whether a comment can stand above the node.
+func startsLine(node *tfsource.Node) bool {
+	start, _ := node.Span()
+	return strings.HasSuffix("\n"+node.File.Content[:start], "\n"+node.Indent())
+}
+
+// describe adds the units to a report. current gives a line's number after the edits. The tree may be nil.
+func (t *tree) describe(report *Report, current func(*tfsource.File, int) int) {
+	if t == nil {
+		return
+	}
+	report.isTree = true
+	parts := slices.Clone(t.wrappers)
+	for _, part := range t.wrappers {
+		for _, c := range part.stack.retired {
+			report.Calls = append(report.Calls, Call{address(c.paths[0]), c.at().File.Name, current(c.at().File, c.at().Line), c.release.String(), len(c.clusters)})
+		}
+	}
+	for _, u := range t.units {
+		if u.part == nil {
+			continue
+		}
+		parts = append(parts, u.part.Migration)
+		if c, at := u.part.call, t.sourceOf(u); c.origin != nil {
+			report.Calls = append(report.Calls, Call{u.name, at.File.Name, current(at.File, at.Line), c.release.String(), len(c.clusters)})
+		}
+	}
+	for _, part := range parts {
+		report.Environments = append(report.Environments, part.environmentRows()...)
+		report.hasState, report.Azurerm = report.hasState || part.hasState(), max(report.Azurerm, part.target.azurerm)
+	}
+}
