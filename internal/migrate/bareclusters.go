@@ -107,15 +107,19 @@ func (m *Migration) conversionOf(b bareCluster) (*bare.Conversion, error) {
 }
 
 // convertBareCluster comes after the provider's renames, so that it sees today's argument names.
-func (m *Migration) convertBareCluster(conversion *bare.Conversion) {
+func (m *Migration) convertBareCluster(conversion *bare.Conversion) error {
 	if m.noteOtherClusters(conversion); conversion == nil {
-		return
+		return nil
 	}
-	name := conversion.Run()
+	name, err := conversion.Run()
+	if err != nil {
+		return err
+	}
 	m.note(conversion.Cluster, "%s becomes module.%s. The first plan moves it, and adds the module's records, which exist only in the state.", strings.Join(conversion.Cluster.Labels, "."), name)
 	if !m.hasState() {
 		m.add(finding{Finding: Finding{Message: "No state was read, so what Azure chose for the cluster is not known. Pass --state before you use --write."}})
 	}
+	return nil
 }
 
 var successorSource = regexp.MustCompile(`(?i)\bavm-res-containerservice-managedcluster\b`)

@@ -129,7 +129,9 @@ func planStack(root string, options Options) (m *Migration, err error) {
 	if m.changesCalls() || conversion != nil {
 		m.rewrite()
 	}
-	m.convertBareCluster(conversion)
+	if err := m.convertBareCluster(conversion); err != nil {
+		return nil, err
+	}
 	return m, m.render()
 }
 

@@ -33,14 +33,20 @@ type Conversion struct {
 	// name is that of the module call.
 	name  string
 	pools []*pool
+	// readWhole is set if other code takes the resource as one value.
+	readWhole bool
 }
 
 // Run makes the edits, and returns the name of the module call.
-func (c *Conversion) Run() string {
+func (c *Conversion) Run() (string, error) {
+	cluster := c.newResource(aksargs.Cluster, c.Cluster)
+	keys, known := cluster.instanceKeys()
+	if !known {
+		return "", fmt.Errorf("%s: the instances of %s are not known, and each needs a moved block; give the state with --state or --env", c.Cluster.Position(), cluster.address())
+	}
 	c.name = c.freeName()
 	c.pools = c.findPools()
 
-	cluster := c.newResource(aksargs.Cluster, c.Cluster)
 	inputs := cluster.clusterInputs()
 	if len(c.pools) > 0 {
 		inputs = append(inputs, &input{name: "node_pools", expr: c.nodePools(), before: "\n"})
@@ -48,9 +54,8 @@ func (c *Conversion) Run() string {
 	c.rewriteReferences()
 
 	call := fmt.Sprintf("module %q {\n%s}\n", c.name, slices.Concat(cluster.header(), inputs, cluster.footer()).render())
-	keys, known := cluster.instanceKeys()
-	if !known {
-		c.Todo(c.Cluster, "The instances of %s are not known, so it has no moved block and a plan would destroy them. Restore the code, and run migrate with --state or --env.", cluster.address())
+	if c.readWhole {
+		call += "\n" + cluster.standIn()
 	}
 	for _, key := range keys {
 		call += "\n" + moved(cluster.address()+key, "module."+c.name+key+"."+aksargs.Cluster.Type+".main")
@@ -59,7 +64,7 @@ func (c *Conversion) Run() string {
 	for _, p := range c.pools {
 		p.block.Replace(formatted(p.moves()))
 	}
-	return c.name
+	return c.name, nil
 }
 
 func (c *Conversion) freeName() string {

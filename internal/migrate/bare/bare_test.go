@@ -21,7 +21,9 @@ func convert(t *testing.T, inCluster, beside string) (text string, todos int) {
 			text, todos = text+fmt.Sprintf(format, args...), todos+1
 		},
 	}
-	conversion.Run()
+	if _, err := conversion.Run(); err != nil {
+		return err.Error(), 1
+	}
 	code, err := file.Render()
 	require.NoError(t, err)
 	_, err = tfsource.Parse("main.tf", code)
@@ -75,8 +77,10 @@ func TestWhatItCannotIsKeptWithATodo(t *testing.T) {
 		{ignoring("[microsoft_defender]"), "", "Make its input equal to what is deployed"},
 		{ignoring("[default_node_pool[0].node_count]") + "\ndefault_node_pool { node_count = 3 }", "", "held default_node_pool.node_count"},
 		{ignoring("[kubernetes_version]") + "\nkubernetes_version = \"1.30\"", "", `# kubernetes_version = "1.30"`},
-		{"for_each = var.clusters", "", "a plan would destroy them"},
-		{"", output("azurerm_kubernetes_cluster.c"), "has no output for azurerm_kubernetes_cluster.c."},
+		{"for_each = var.clusters", "", "give the state with --state or --env"},
+		{"", output("azurerm_kubernetes_cluster.c"), "value = local.c_cluster_attributes"},
+		{"count = 2", output("[for one in azurerm_kubernetes_cluster.c : one.id]"), "c_cluster_attributes = [for call in module.c : {"},
+		{"", output("azurerm_kubernetes_cluster.c.sku_tier"), "has no output for azurerm_kubernetes_cluster.c.sku_tier"},
 		{"", "resource \"terraform_data\" \"d\" {\nlifecycle { replace_triggered_by = [azurerm_kubernetes_cluster.c.id] }\n}", "cannot name a resource inside a module"},
 		{"", poolWith("for_each = var.pools"), stays},
 		{"", poolWith("depends_on = [azurerm_role_assignment.late]"), stays},

@@ -1,7 +1,10 @@
 package bare
 
 import (
+	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -82,9 +85,40 @@ func credentialsFor(used reference, call string) (length int, value string) {
 	if !isCredential || strings.Contains(used.index, "*") {
 		return 0, ""
 	}
-	var attributes []string
+	return len(attribute), credentialsBlock(call, prefix)
+}
+
+func credentialsBlock(call, prefix string) string {
+	var attributes inputs
 	for _, name := range credentials {
-		attributes = append(attributes, name+" = "+call+"."+prefix+name)
+		attributes = attributes.with(name, call+"."+prefix+name)
 	}
-	return len(attribute), "[{ " + strings.Join(attributes, ", ") + " }]"
+	return "[" + attributes.object() + "]"
+}
+
+func (c *Conversion) standInName() string { return c.name + "_cluster_attributes" }
+
+// standIn declares a local value in the shape of the old resource, made of the module's outputs.
+func (r *resource) standIn() string {
+	call, around := "call", "[for call in module."+r.name+" : %s]"
+	if repetition := r.repetition(); repetition == nil {
+		call, around = "module."+r.name, "%s"
+	} else if repetition.Name == "for_each" {
+		around = "{ for key, call in module." + r.name + " : key => %s }"
+	}
+	values := map[string]string{"resource_group_name": `split("/", ` + call + ".aks_id)[4]"}
+	for name, output := range clusterOutputs {
+		values[name] = call + "." + output
+	}
+	for name, output := range blockOutputs {
+		values[name] = call + "." + output + "[*]"
+	}
+	for name, prefix := range credentialPrefixes {
+		values[name] = credentialsBlock(call, prefix)
+	}
+	var attributes inputs
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		attributes = attributes.with(name, values[name])
+	}
+	return fmt.Sprintf("locals {\n%s = "+around+"\n}\n", r.standInName(), attributes.object())
 }

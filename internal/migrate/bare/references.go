@@ -96,6 +96,11 @@ func (c *Conversion) redirectCluster(top, attr *tfsource.Node, used reference) [
 	if edit, inlined := c.argumentFor(used); inlined {
 		return []tfsource.Edit{edit}
 	}
+	if attributePath.FindString(used.rest) == "" {
+		c.readWhole = true
+		c.Todo(attr, "This read the whole cluster, and now reads local.%s, which has only the attributes that are outputs of the module. Check that no other is needed.", c.standInName())
+		return []tfsource.Edit{{Start: used.start, End: used.nameEnd, Text: "local." + c.standInName()}}
+	}
 	c.Todo(attr, "The module has no output for %s%s. Read it from an output of module.%s, or from a data source.", strings.Join(c.Cluster.Labels, "."), attributePath.FindString(used.rest), c.name)
 	return nil
 }
