@@ -120,6 +120,7 @@ func TestSignsInAsTheProviderWould(t *testing.T) {
 		github           = variables{"ACTIONS_ID_TOKEN_REQUEST_URL": server.URL + "/github?run=7", "ACTIONS_ID_TOKEN_REQUEST_TOKEN": "job"}
 		pipelines        = variables{"SYSTEM_OIDCREQUESTURI": server.URL + "/pipelines", "SYSTEM_ACCESSTOKEN": "job"}
 		token            = variables{"ARM_OIDC_TOKEN": "given\n"}
+		sdk              = variables{"AZURE_TENANT_ID": "tenant", "AZURE_CLIENT_ID": "other", "AZURE_CLIENT_SECRET": "secret"}
 		// Modern2023 has the ciphers of OpenSSL 3.
 		modern = variables{"ARM_CLIENT_CERTIFICATE_PATH": file("app.pfx", pfx(pkcs12.Modern2023)), "ARM_CLIENT_CERTIFICATE_PASSWORD": "password"}
 	)
@@ -140,13 +141,15 @@ func TestSignsInAsTheProviderWould(t *testing.T) {
 			"ARM_USE_AKS_WORKLOAD_IDENTITY": "true", "ARM_TENANT_ID": "", "ARM_CLIENT_ID": "",
 			"AZURE_TENANT_ID": "tenant", "AZURE_CLIENT_ID": "pod", "AZURE_FEDERATED_TOKEN_FILE": file("token", []byte("projected\n")),
 		}},
-		"a user-assigned identity": {env: plus(msi, token), identity: `identity "app" for https://arm.test by 2018-02-01`},
-		"a system identity":        {env: plus(msi, variables{"ARM_CLIENT_ID": "", "ARM_MSI_API_VERSION": "2019-08-01"}), identity: `identity "" for https://arm.test by 2019-08-01`},
-		"az, without the switches": {env: plus(github, variables{"AZURE_CLIENT_SECRET": "hunter2"}), identity: "az --tenant tenant"},
-		"az, by subscription":      {env: plus(oidc, variables{"ARM_SUBSCRIPTION_ID": "prod"}), identity: "az --subscription prod"},
-		"az, with OIDC off":        {env: plus(token, variables{"ARM_USE_OIDC": "false"}), identity: "az --tenant tenant"},
-		"a PFX of OpenSSL 3":       {env: plus(modern, variables{"ARM_CLIENT_SECRET": "secret"}), identity: signed},
-		"an older PFX, in base64":  {env: plus(modern, variables{"ARM_CLIENT_CERTIFICATE": base64.StdEncoding.EncodeToString(pfx(pkcs12.LegacyDES))}), identity: signed},
+		"a user-assigned identity":    {env: plus(msi, token), identity: `identity "app" for https://arm.test by 2018-02-01`},
+		"a system identity":           {env: plus(msi, variables{"ARM_CLIENT_ID": "", "ARM_MSI_API_VERSION": "2019-08-01"}), identity: `identity "" for https://arm.test by 2019-08-01`},
+		"az, without the switches":    {env: plus(github, variables{"AZURE_CLIENT_SECRET": "hunter2"}), identity: "az --tenant tenant"},
+		"az before the SDK's names":   {env: sdk, identity: "az --tenant tenant"},
+		"the SDK's names, with no az": {env: plus(sdk, variables{"ARM_SUBSCRIPTION_ID": "none"}), identity: "other with secret"},
+		"az, by subscription":         {env: plus(oidc, variables{"ARM_SUBSCRIPTION_ID": "prod"}), identity: "az --subscription prod"},
+		"az, with OIDC off":           {env: plus(token, variables{"ARM_USE_OIDC": "false"}), identity: "az --tenant tenant"},
+		"a PFX of OpenSSL 3":          {env: plus(modern, variables{"ARM_CLIENT_SECRET": "secret"}), identity: signed},
+		"an older PFX, in base64":     {env: plus(modern, variables{"ARM_CLIENT_CERTIFICATE": base64.StdEncoding.EncodeToString(pfx(pkcs12.LegacyDES))}), identity: signed},
 		"PEM": {identity: signed, env: variables{
 			"ARM_CLIENT_CERTIFICATE_PATH": file("app.pem", append(asPEM("CERTIFICATE", der), asPEM("RSA PRIVATE KEY", x509.MarshalPKCS1PrivateKey(key))...)),
 		}},

@@ -85,8 +85,25 @@ func (s signIn) findCredential() (credential azcore.TokenCredential, remedy stri
 	if account.Subscription == "" {
 		account.TenantID = given.tenant
 	}
-	credential, err = azidentity.NewAzureCLICredential(&account)
+	if credential, err = azidentity.NewAzureCLICredential(&account); err == nil {
+		credential, err = s.withSDKVariables(credential)
+	}
 	return credential, "run az login, or " + remedy, err
+}
+
+// withSDKVariables lets the Azure SDK's own AZURE_* variables serve where az cannot, and so where
+// the provider has no identity at all.
+func (s signIn) withSDKVariables(az azcore.TokenCredential) (azcore.TokenCredential, error) {
+	s.env = s.env.ofTheSDK()
+	given, err := readSettings(s.env)
+	if err != nil || given.client == "" || given.certificate == nil && given.secret+given.token == "" {
+		return az, nil //nolint:nilerr // The provider does not read these variables, so a fault in them stops nothing.
+	}
+	principal, _, err := s.principalCredential(given, tokenService{})
+	if err != nil {
+		return az, nil //nolint:nilerr // Likewise.
+	}
+	return azidentity.NewChainedTokenCredential([]azcore.TokenCredential{az, principal}, nil)
 }
 
 func (s signIn) principalCredential(given settings, job tokenService) (azcore.TokenCredential, string, error) {

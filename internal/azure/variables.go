@@ -67,6 +67,19 @@ func readSettings(env Environment) (settings, error) {
 	return s, errors.Join(append(errs, err)...)
 }
 
+// ofTheSDK answers for the provider's sign-in variables with the Azure SDK's.
+func (env Environment) ofTheSDK() Environment {
+	return func(name string) string {
+		switch setting := strings.TrimPrefix(name, "ARM_"); {
+		case setting == "OIDC_TOKEN_FILE_PATH":
+			return env("AZURE_FEDERATED_TOKEN_FILE")
+		case setting == "TENANT_ID" || strings.HasPrefix(setting, "CLIENT_"):
+			return env("AZURE_" + setting)
+		}
+		return env(name)
+	}
+}
+
 // first returns the first of the variables that is set, without the white space around it.
 func (env Environment) first(names ...string) string {
 	for _, name := range names {
