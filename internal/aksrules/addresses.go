@@ -90,13 +90,18 @@ func (c *change) noteUncounted(p *Pool) {
 func (c *change) checkSupply(s supply) {
 	var most, running demand
 	var grown, widest *Pool
+	mostGrowth := 0
 	surge := func(p *Pool, nodes int) demand { return demand{{surge: p.Surge(nodes), each: s.perNode(c.after, p)}} }
 	for _, p := range s.pools {
 		each := s.perNode(c.after, p)
 		most = most.plus(load{nodes: p.Most(), each: each, atMaximum: p.Most() > p.Running()})
 		running = running.plus(load{nodes: p.Running(), each: each})
-		if was := c.deployed[p.Address]; grown == nil && p.Most() > 0 && (was == nil || p.Most()*each > was.Most()*s.perNode(c.before, was)) {
-			grown = p
+		growth := p.Most() * each
+		if was := c.deployed[p.Address]; was != nil {
+			growth -= was.Most() * s.perNode(c.before, was)
+		}
+		if growth > mostGrowth {
+			grown, mostGrowth = p, growth
 		}
 		if widest == nil || surge(p, p.Most()).total() > surge(widest, widest.Most()).total() {
 			widest = p
@@ -168,6 +173,9 @@ func (s supply) shortage(need demand) string {
 	if s.elsewhere > 0 {
 		text += fmt.Sprintf(", of which other clusters hold %d", s.elsewhere)
 	}
+	if s.subnet != nil {
+		text += fmt.Sprintf(". It is %q, %s", s.subnet.Name, listRanges(s.subnet.Ranges))
+	}
 	return text + "."
 }
 
@@ -197,7 +205,8 @@ func (c *change) moreRoom(s supply, p *Pool, need, nextUpgrade demand) string {
 		enough += s.elsewhere
 	}
 	remedy += fmt.Sprintf("Use a /%d", prefixFor(enough+keptByAzure))
-	if pods > 0 && pods < c.after.PodsPerNode(p) {
+	cramped := func(other *Pool) bool { return other.Running() > 0 && other.Running()*pods < fewestPodsInPool }
+	if pods > 0 && pods < c.after.PodsPerNode(p) && !slices.ContainsFunc(s.pools, cramped) {
 		remedy += fmt.Sprintf(", or max_pods %d", pods)
 	}
 	if deployed {

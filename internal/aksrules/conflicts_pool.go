@@ -63,8 +63,8 @@ func (p *Pool) countConflicts(list *conflicts) {
 		list.add(fmt.Sprintf("max_pods is %d, and Azure takes %d to %d.", p.MaxPods, fewestPods, mostPods),
 			fmt.Sprintf("Set %s = %d.", pods, min(max(p.MaxPods, fewestPodsInPool), mostPods)), pods)
 	case nodes > 0 && nodes*p.MaxPods < fewestPodsInPool:
-		problem := list.add(fmt.Sprintf("%s at %d pods each make room for %d, and a pool needs room for %d.",
-			counted(nodes, "node", "nodes"), p.MaxPods, nodes*p.MaxPods, fewestPodsInPool),
+		problem := list.add(fmt.Sprintf("max_pods %d on %s makes room for %d pods, and a pool needs room for %d.",
+			p.MaxPods, counted(nodes, "node", "nodes"), nodes*p.MaxPods, fewestPodsInPool),
 			fmt.Sprintf("Set %s = %d.", pods, (fewestPodsInPool+nodes-1)/nodes), p.arguments("max_pods", "node_count", "min_count")...)
 		// One of Microsoft's pages asks this of every pool, and another only of system pools.
 		if !p.System {

@@ -136,6 +136,8 @@ func rangeName(kind string, prefix netip.Prefix, set bool) string {
 	return "The " + kind + " range " + prefix.String()
 }
 
+func listRanges(prefixes []netip.Prefix) string { return strings.Trim(fmt.Sprint(prefixes), "[]") }
+
 func firstOverlap(prefix netip.Prefix, others []netip.Prefix) (netip.Prefix, bool) {
 	if at := slices.IndexFunc(others, prefix.Overlaps); at >= 0 {
 		return others[at], true
@@ -201,7 +203,7 @@ func (c *change) checkSubnetInUse(p *Pool, old, now *Subnet) {
 		}
 		problem.Summary, problem.Code = "would change the range of a subnet that is in use", "InUseSubnetCannotBeUpdated"
 		problem.Arguments = []string{"address_prefixes"}
-		problem.Cause = fmt.Sprintf("%s in %s, and its range becomes %s.", holds, prefix, strings.Trim(fmt.Sprint(now.Ranges), "[]"))
+		problem.Cause = fmt.Sprintf("%s in %s, and its range becomes %s.", holds, prefix, listRanges(now.Ranges))
 		if wider, hit := firstOverlap(prefix, now.Ranges); hit && wider.Bits() < prefix.Bits() {
 			problem.Outcome, problem.Code = MayFail, ""
 			problem.Cause += " The nodes' addresses stay valid, but AKS does not support a new range under a deployed pool."

@@ -70,8 +70,8 @@ func (c *Cluster) poolRetirements(p *Pool) []Use {
 	}
 	if m := machineOf(p.Size); m.retiring {
 		remedy := "Set " + p.Argument("vm_size") + " to a size that is on offer."
-		if next, known := catalogue.Successor(p.Size); known {
-			remedy = fmt.Sprintf("Set %s = %q.", p.Argument("vm_size"), next)
+		if m.successor != "" {
+			remedy = fmt.Sprintf("Set %s = %q.", p.Argument("vm_size"), m.successor)
 		}
 		series := catalogue.Retirement{ID: "vm-series", Name: fmt.Sprintf("%s, of the %s series", p.Size, m.series.Name),
 			Ends: m.series.Retires, Removed: m.series.Retires, Then: "Azure then deallocates its machines.", Source: catalogue.SeriesSource}

@@ -18,9 +18,10 @@ const (
 // machine is what the catalogue says of a VM size.
 type machine struct {
 	catalogue.Size
-	known    bool
-	series   catalogue.Series
-	retiring bool
+	known     bool
+	series    catalogue.Series
+	retiring  bool
+	successor string
 }
 
 // machines remembers the look-ups, each of which tries dozens of patterns.
@@ -33,6 +34,7 @@ func machineOf(size string) machine {
 	var m machine
 	m.Size, m.known = catalogue.SizeOf(size)
 	m.series, m.retiring = catalogue.RetiringSeries(size)
+	m.successor, _ = catalogue.Successor(size)
 	machines.Store(strings.Clone(size), m) // a copy, or the key would keep a whole plan in memory
 	return m
 }

@@ -90,7 +90,7 @@ func (e *envelope) seekJSON() error {
 		count, _ := e.input.Discard(len(line))
 		e.skipped += count
 	}
-	return e.explain(errLongPreamble)
+	return errLongPreamble
 }
 
 // isJSONLogLine recognises a wrapper's structured log, but not the engine's, which says "@level".

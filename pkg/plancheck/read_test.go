@@ -153,3 +153,13 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestTheLimitOnLinesBeforeAPlanIsNamed(t *testing.T) {
+	log := strings.Repeat("waiting\n", maxPreamble/len("waiting\n"))
+	_, err := Read(strings.NewReader(log + samplePlan))
+	require.NoError(t, err)
+	_, err = Read(strings.NewReader(log + "\n" + samplePlan))
+	require.ErrorContains(t, err, "within the first 1 MiB")
+	_, err = Read(strings.NewReader("Plan: 1 to add\n" + log + samplePlan))
+	require.ErrorContains(t, err, "within the first 1 MiB", "a printed plan before the JSON is no reason to doubt the JSON")
+}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -128,5 +129,31 @@ func TestPlantedSecretsAreNotPrinted(t *testing.T) {
 			assert.Contains(t, check(t, plan, "-").Stdout, "5 errors, 1 warning")
 			assertApprovable(t, plan)
 		})
+	}
+}
+
+func TestADestroyProvisionerIsAnnounced(t *testing.T) {
+	t.Parallel()
+	const stack = `
+		variable "word" { default = "created" }
+		resource "terraform_data" "setup" {
+		  provisioner "local-exec" { command = "echo ${var.word}" }
+		}
+		resource "terraform_data" "cleanup" {
+		  count = 1
+		  %s
+		}`
+	for _, program := range []string{"terraform", "tofu"} {
+		s := newPlainStack(t, program, fmt.Sprintf(stack, `provisioner "local-exec" {
+		    when    = destroy
+		    command = "echo ${self.id} ${count.index}"
+		  }`))
+		s.mustRun("apply", "-auto-approve")
+		got := check(t, nil, s.plan("-destroy"), "--engine", program).Stdout
+		assert.Contains(t, got, "warning: terraform_data.cleanup[0] may run a provisioner")
+		assert.Contains(t, got, "Safe to apply: 1 warning.")
+
+		require.NoError(t, os.WriteFile(filepath.Join(s.dir, "main.tf"), fmt.Appendf(nil, stack, ""), 0o600))
+		assert.Contains(t, check(t, nil, s.plan("-destroy"), "--engine", program).Stdout, "no findings")
 	}
 }

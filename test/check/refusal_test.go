@@ -19,7 +19,8 @@ const zoneGrant = `resource "azurerm_role_assignment" "@" {
   principal_id         = azurerm_user_assigned_identity.@.principal_id
 }`
 
-// run follows a script of a refusal. The line "grant" gives the cluster its role on the zone.
+// run follows a script of a refusal. The line "grant" gives the cluster its role on the zone, and
+// "move" adds a /23 to its network.
 func (w *world) run(name, script string) {
 	w.t.Helper()
 	for line := range strings.Lines(strings.ReplaceAll(script, "@", name)) {
@@ -28,6 +29,11 @@ func (w *world) run(name, script string) {
 		case "grant":
 			w.add(strings.ReplaceAll(zoneGrant, "@", name))
 			w.set(cluster+name, "depends_on", "[azurerm_role_assignment."+name+"]")
+		case "move":
+			w.copy(name+"wide", subnet)
+			w.set(subnet+name+"wide", "name", `"wide"`)
+			w.set(subnet+name+"wide", "virtual_network_name", network+name+".name")
+			w.set(subnet+name+"wide", "address_prefixes", `["10.8.2.0/23"]`)
 		default:
 			w.ensure(scriptTypes[words[0]] + name)
 			w.write(scriptTypes[words[0]]+name, words[1], words[2])

@@ -19,7 +19,7 @@ type change struct {
 	refused bool
 	// finding is what check reports, as "severity rule", and advice is a part of its remedy.
 	finding, advice string
-	// stopped is set if the module stops the plan. It knows no calendar.
+	// stopped is set if the module stops the plan, which it does where its inputs alone decide.
 	stopped bool
 }
 
@@ -36,22 +36,22 @@ var changes = []change{
 	{name: "longtermskip", longTerm: true, from: "1.32", poolFrom: "1.32", to: "1.35", poolTo: "1.35"},
 
 	{name: "skip", from: "1.35", poolFrom: "1.35", to: "1.37", poolTo: "1.35",
-		refused: true, finding: "error version-skip", advice: `"1.36"`, stopped: true},
+		refused: true, finding: "error version-skip", advice: `"1.36"`},
 	{name: "down", from: "1.36", poolFrom: "1.35", to: "1.35", poolTo: "1.35",
-		refused: true, finding: "error version-downgrade", advice: `"1.36`, stopped: true},
+		refused: true, finding: "error version-downgrade", advice: `"1.36`},
 	{name: "pooldown", from: "1.36", poolFrom: "1.36", to: "1.36", poolTo: "1.35",
-		refused: true, finding: "error version-downgrade", advice: `"1.36`, stopped: true},
+		refused: true, finding: "error version-downgrade", advice: `"1.36`},
 	{name: "ahead", from: "1.35", poolFrom: "1.35", to: "1.35", poolTo: "1.36",
 		refused: true, finding: "error pool-ahead", stopped: true},
 	{name: "fourbehind", from: "1.35", poolFrom: "1.32", to: "1.36", poolTo: "1.32",
 		refused: true, finding: "error pool-behind", advice: `"1.35"`, stopped: true},
 	// The pool's own upgrade comes too late to help.
 	{name: "fourbehindfirst", from: "1.35", poolFrom: "1.32", to: "1.36", poolTo: "1.36",
-		refused: true, finding: "error pool-behind", advice: `"1.35"`, stopped: true},
+		refused: true, finding: "error pool-behind", advice: `"1.35"`},
 	{name: "longtermtoofar", longTerm: true, from: "1.32", poolFrom: "1.32", to: "1.36", poolTo: "1.36",
-		refused: true, finding: "error pool-behind", advice: `"1.35"`, stopped: true},
+		refused: true, finding: "error pool-behind", advice: `"1.35"`},
 	{name: "lapsedtoofar", from: "1.33", poolFrom: "1.33", to: "1.36", poolTo: "1.36",
-		refused: true, finding: "error version-skip", advice: `"1.35"`, stopped: true},
+		refused: true, finding: "error version-skip", advice: `"1.35"`},
 
 	// Only the calendar decides these, so check warns.
 	{name: "newlapsed", to: "1.33", poolTo: "1.33",
@@ -62,5 +62,5 @@ var changes = []change{
 		refused: true, finding: "warning version-unsupported", advice: "1.35"},
 	// Azure takes the jump to the oldest supported version only together with the pools.
 	{name: "jump", from: "1.33", poolFrom: "1.33", to: "1.35", poolTo: "1.35",
-		refused: true, finding: "warning version-skip", advice: "az aks upgrade", stopped: true},
+		refused: true, finding: "warning version-skip", advice: "az aks upgrade"},
 }

@@ -1,0 +1,155 @@
+package plancheck
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
+)
+
+// nested puts a value at a path of blocks.
+func nested(path string, v any) object {
+	name, rest, inBlock := strings.Cut(path, ".")
+	if inBlock {
+		return object{name: list{nested(rest, v)}}
+	}
+	return object{name: v}
+}
+
+// harmfulPair makes up two values between which a harm must strike.
+func harmfulPair(row aksargs.Argument, harm aksargs.Harm) (before, after any) {
+	var on, off any = true, false
+	item := func(key, text string) any {
+		if key == "" {
+			return text
+		}
+		return object{key: text, "port": 1}
+	}
+	if row.Type == aksargs.Block {
+		on, off = list{object{"any": 1}}, list{}
+	} else if row.Type == aksargs.List {
+		on, off = list{"0.0.0.0/0"}, list{}
+	}
+	switch harm.When {
+	case aksargs.TurnsOn, aksargs.Changes:
+		return off, on
+	case aksargs.TurnsOff:
+		return on, off
+	case aksargs.Swaps:
+		return "old", "new"
+	case aksargs.Becomes, aksargs.Crosses:
+		return "old", harm.Value
+	case aksargs.Lowers:
+		if row.Values != nil {
+			return row.Values[1], row.Values[0]
+		}
+		return 2, 1
+	case aksargs.LosesItem:
+		return list{item(harm.Value, "a"), item(harm.Value, "b")}, list{item(harm.Value, "b")}
+	case aksargs.ChangesItem:
+		return list{item(harm.Value, "a")}, list{object{harm.Value: "a", "port": 2}}
+	case aksargs.GainsItem:
+		if row.Type == aksargs.List {
+			return list{}, list{"a=b" + harm.Value}
+		}
+		return list{}, list{object{"name": "a", "any": harm.Value}}
+	case aksargs.Narrows:
+		return list{"10.0.0.0/8"}, list{"10.0.0.0/9"}
+	}
+	return "Ubuntu", "AzureLinux"
+}
+
+// test/check has the common harms on real plans. This has every row.
+func TestEveryHarmInTheTableStrikes(t *testing.T) {
+	var visit func(kind, prefix string, rows []aksargs.Argument)
+	visit = func(kind, prefix string, rows []aksargs.Argument) {
+		for _, row := range rows {
+			visit(kind, prefix+row.Name+".", row.Nested)
+			for _, harm := range row.Harm {
+				if harm.Kind == aksargs.Harmless || harm.Kind == aksargs.RemovesNodes {
+					continue
+				}
+				path := prefix + row.Name
+				before, after := harmfulPair(row, harm)
+				found := judged(t, entry(kind+".a", "update", nested(path, before), nested(path, after))).ByRule(harmFindings[harm.Kind].Rule)
+				if assert.Len(t, found, 1, "%s %s", kind, path) {
+					assert.Contains(t, found[0].Cause, harm.What)
+					assert.NotEmpty(t, found[0].ApprovalEntry())
+				}
+				unchanged := nested(path, before)
+				assert.Empty(t, judged(t, entry(kind+".a", "update", unchanged, unchanged)).Findings, path)
+			}
+		}
+	}
+	for kind, rows := range harmRows {
+		visit(kind, "", rows)
+	}
+}
+
+func TestAnUnknownValueIsNamedOnce(t *testing.T) {
+	unknown := func(address, attribute string) object {
+		return entry(address, "update", object{attribute: 30}, object{}, object{"after_unknown": object{attribute: true}})
+	}
+	report := judged(t, unknown(poolType+".a", "node_count"), unknown(aksargs.Workspace.Type+".a", "retention_in_days"))
+	assert.Empty(t, report.Findings)
+	assert.Equal(t, []string{"an update whose new value is unknown until the apply"}, report.NotChecked)
+	assert.Len(t, report.Notes(), 2)
+	assert.Equal(t, "may have its nodes reimaged", only(t, unknown(clusterType+".c", "http_proxy_config")).Summary)
+}
+
+func TestSensitiveValuesStayOutOfTheArithmetic(t *testing.T) {
+	hiding := func(attribute string) object { return object{"after_sensitive": object{attribute: true}} }
+	report := judged(t,
+		entry(poolType+".a", "update", object{"node_count": 777}, object{"node_count": 333}, hiding("node_count")),
+		entry(poolType+".b", "create", nil, object{"max_pods": 555}, hiding("max_pods")),
+		entry(poolType+".c", "update", object{}, object{"node_taints": list{"999:NoExecute"}}, hiding("node_taints")))
+	require.Len(t, report.Findings, 3)
+	assert.NotRegexp(t, "777|333|444|555|999", report.Text())
+}
+
+func configured(root object, providers object) object {
+	return object{"configuration": object{"root_module": root, "provider_config": providers}}
+}
+
+func refers(references ...any) object { return object{"references": references} }
+
+func TestOnlyADefaultTurnsTheIssuerOnByItself(t *testing.T) {
+	const argument = "oidc_issuer_enabled"
+	block := func(expressions object) list {
+		return list{object{"address": clusterType + ".c", "expressions": expressions}}
+	}
+	called := func(inputs object, fallback any) object {
+		return object{"module_calls": object{"m": object{"expressions": inputs, "module": object{
+			"variables": object{"on": object{"default": fallback}}, "resources": block(object{argument: refers("var.on")})}}}}
+	}
+	for name, c := range map[string]struct {
+		module string
+		root   object
+		warns  bool
+	}{
+		"left out":           {"", object{"resources": block(object{})}, true},
+		"asked for":          {"", object{"resources": block(object{argument: object{"constant_value": true}})}, false},
+		"a null default":     {"module.m.", called(object{}, nil), true},
+		"a true default":     {"module.m.", called(object{}, true), false},
+		"a null passed down": {"module.m.", called(object{"on": refers("var.unset")}, true), true},
+	} {
+		report := judged(t, entry(c.module+clusterType+".c", "update", object{argument: false}, object{argument: true}),
+			configured(c.root, nil), object{"variables": object{"unset": object{"value": nil}}})
+		assert.Equal(t, c.warns, len(report.ByRule(RuleIssuerTurnedOn)) == 1, name)
+	}
+}
+
+func TestAProviderOfAReplacedCluster(t *testing.T) {
+	provider := func(name string) object {
+		return configured(object{}, object{"p": object{"name": name, "expressions": object{"host": refers(clusterType + ".c.kube_config[0].host")}}})
+	}
+	replacement := entry(clusterType+".c", "delete,create", object{}, object{}, object{"after_unknown": object{"kube_config": true}})
+	found := judged(t, replacement, provider("helm")).ByRule(RuleProviderHostUnknown)
+	require.Len(t, found, 1)
+	assert.Contains(t, found[0].Cause, "the helm provider cannot reach the cluster")
+	assert.Empty(t, judged(t, replacement, provider("vault")).ByRule(RuleProviderHostUnknown))
+	assert.Empty(t, judged(t, entry(clusterType+".c", "create", nil, object{}, object{"after_unknown": object{"kube_config": true}}), provider("helm")).Findings)
+}
