@@ -128,7 +128,8 @@ func (t *tree) spellCall(u *unit) error {
 	for i, s := range p.standIns {
 		name := fmt.Sprint("unit_value_", i)
 		values[name] = s.value
-		variables += fmt.Sprintf("variable %q { nullable = %t }\n", name, !s.value.IsKnown() || s.value.IsNull())
+		_, isText := tfsource.Syntax(s.text).(*hclsyntax.TemplateExpr)
+		variables += fmt.Sprintf("variable %q { nullable = %t }\n", name, !isText && (!s.value.IsKnown() || s.value.IsNull()))
 	}
 	texts := [][2]string{{"variables.tf", variables}}
 	for _, file := range u.Generated() {

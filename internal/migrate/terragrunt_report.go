@@ -27,7 +27,7 @@ func (t *tree) takeFindings(u *unit) {
 		}
 		switch message := u.reworded(f.Message); {
 		case strings.HasPrefix(message, "No state was read"):
-			t.note(t.sourceOf(u), "No state was read for this unit, so nothing was compared with what is deployed. Pass --env STATE,%s before you use --write.", u.name)
+			t.add(finding{Finding: Finding{Message: "Where the table says no state, nothing was compared with what is deployed. Pass --env STATE,UNIT-FOLDER for each deployed unit before you use --write."}})
 		case f.File == "":
 			t.add(finding{Finding: Finding{Message: message}, todo: f.todo})
 		default:

@@ -2,6 +2,7 @@ package terragrunt
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,12 +61,24 @@ func origins(values ...cty.Value) []*Origin {
 	return slices.CompactFunc(found, func(a, b *Origin) bool { return a.Address == b.Address && a.Where == b.Where && a.Why == b.Why })
 }
 
+// record notes a stand-in on those Origins of an unknown value that have none yet.
+func record(unknown, standIn cty.Value) {
+	for _, origin := range origins(unknown) {
+		if origin.Value == cty.NilVal || !origin.Value.IsKnown() {
+			origin.Value = standIn
+		}
+	}
+}
+
 // claim gives an address to the Origins of a value that have none yet.
 func claim(value cty.Value, address string, at hcl.Range) {
 	_, marks := value.UnmarkDeep()
 	for mark := range marks {
 		if origin, ok := mark.(*Origin); ok && origin.Address == "" {
 			origin.Address, origin.Where = address, where(at)
+			if !strings.HasPrefix(address, "local.") && !strings.HasPrefix(address, "var.") {
+				origin.Why += "; --assume can reach that call once it is in a local"
+			}
 		}
 	}
 }
@@ -93,17 +106,38 @@ func (u *Unit) assumption(address string) (cty.Value, bool) {
 	return cty.StringVal(text), true
 }
 
-// templatePart is an interpolation that gives a stand-in where its value is unknown, so that the
-// text around it, such as a generated provider block, is not lost.
-type templatePart struct{ *hclsyntax.ParenthesesExpr }
+// textPart is an interpolation, or a computed key, that gives a stand-in where its value is
+// unknown. So the text or object around it, such as a generated provider block, is not lost.
+type textPart struct {
+	*hclsyntax.ParenthesesExpr
+	name string
+}
+
+// assigned finds the argument that generated code is about to give a value.
+var assigned = regexp.MustCompile(`(\w+)"?\s*[=:]\s*"?$`)
 
 func standInForUnknownParts(root hclsyntax.Node) {
+	wrapped := func(part hclsyntax.Expression, before string) hclsyntax.Expression {
+		name := nameIn(part)
+		if match := assigned.FindStringSubmatch(before[strings.LastIndex(before, "\n")+1:]); match != nil {
+			name = match[1]
+		}
+		return textPart{&hclsyntax.ParenthesesExpr{Expression: part, SrcRange: part.Range()}, name}
+	}
 	// The visitor reports nothing.
 	_ = hclsyntax.VisitAll(root, func(n hclsyntax.Node) hcl.Diagnostics {
-		if template, ok := n.(*hclsyntax.TemplateExpr); ok {
-			for i, part := range template.Parts {
-				if _, literal := part.(*hclsyntax.LiteralValueExpr); !literal {
-					template.Parts[i] = templatePart{&hclsyntax.ParenthesesExpr{Expression: part, SrcRange: part.Range()}}
+		switch n := n.(type) {
+		case *hclsyntax.ObjectConsKeyExpr:
+			if computed, ok := n.Wrapped.(*hclsyntax.ParenthesesExpr); ok {
+				computed.Expression = wrapped(computed.Expression, "")
+			}
+		case *hclsyntax.TemplateExpr:
+			before := ""
+			for i, part := range n.Parts {
+				if literal, ok := part.(*hclsyntax.LiteralValueExpr); ok {
+					before = textOf(literal.Val)
+				} else {
+					n.Parts[i], before = wrapped(part, before), ""
 				}
 			}
 		}
@@ -111,14 +145,14 @@ func standInForUnknownParts(root hclsyntax.Node) {
 	})
 }
 
-func (p templatePart) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+func (p textPart) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	value, diagnostics := p.Expression.Value(context)
 	if value.IsKnown() || len(origins(value)) == 0 {
 		return value, diagnostics
 	}
-	origin := origins(value)[0]
-	origin.Value = origin.shape(nameIn(p.Expression), cty.String)
-	return origin.Value.WithSameMarks(value), diagnostics
+	standIn := origins(value)[0].shape(p.name, cty.String)
+	record(value, standIn)
+	return standIn.WithSameMarks(value), diagnostics
 }
 
 // nameIn returns the word that best says what an expression stands for.

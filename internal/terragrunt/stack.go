@@ -60,7 +60,7 @@ func (u *Unit) NewStack(root, downloads string, get func(dir string) error) (*St
 		return nil, fmt.Errorf("%w; give the value with --assume ADDRESS=VALUE", err)
 	}
 	if len(u.unknownInputs) > 0 {
-		return nil, fmt.Errorf("not even the names of the inputs are known%s; put that call in a local, and give its value with --assume local.NAME=VALUE", because(origins(u.unknownInputs...)))
+		return nil, fmt.Errorf("not even the names of the inputs are known%s; give the value with --assume local.NAME=VALUE", because(origins(u.unknownInputs...)))
 	}
 	code := u.reader.locate(source.Dir)
 	if source.Address != "" {

@@ -112,11 +112,11 @@ func TestWhatIsOutsideTheTreeGetsAStandInAndIsListed(t *testing.T) {
 			generate "provider" {
 			  path      = "provider.tf"
 			  if_exists = "skip"
-			  contents  = "# ${local.account.tenant} ${get_env("HOLDFAST_TEST_UNSET")}"
+			  contents  = "# ${local.account.tenant} ${get_env("HOLDFAST_TEST_UNSET")} id = ${run_cmd("x")}"
 			}
 			inputs = {
 			  group  = dependency.net.outputs.group
-			  subnet = { id = dependency.net.outputs.subnet, size = dependency.net.outputs.size }
+			  subnet = { id = dependency.net.outputs.subnet, size = dependency.net.outputs.size, (dependency.net.outputs.subnet) = 1 }
 			  db     = local.secrets.db
 			  extra  = dependency.net.outputs.idle
 			}`,
@@ -142,19 +142,19 @@ func TestWhatIsOutsideTheTreeGetsAStandInAndIsListed(t *testing.T) {
 	}
 
 	environment, generated, addresses := use(nil)
-	assert.Equal(t, map[string]string{"group": "mock", "subnet": `{ id = "<subnet_id>" size = "<number>" }`, "db": `{ password = "<db_password>" port = "<number>" }`}, environment)
-	assert.Equal(t, "# <tenant> <holdfast_test_unset>", generated)
+	assert.Equal(t, map[string]string{"group": "mock", "subnet": `{ "<subnet>" = 1 id = "<subnet_id>" size = "<number>" }`, "db": `{ password = "<db_password>" port = "<number>" }`}, environment)
+	assert.Equal(t, "# <tenant> <holdfast_test_unset> id = <id>", generated)
 	assert.Equal(t, []string{
-		"dependency.net.outputs.group", "dependency.net.outputs.size", "dependency.net.outputs.subnet", "generate.provider", "local.account", "local.secrets",
+		"dependency.net.outputs.group", "dependency.net.outputs.size", "dependency.net.outputs.subnet", "generate.provider", "generate.provider", "local.account", "local.secrets",
 	}, addresses)
 
 	environment, generated, addresses = use(map[string]string{
 		"dependency.net.outputs":       `{"subnet": {"sensitive": false, "type": "string", "value": "real"}, "size": 24}`,
 		"dependency.net.outputs.group": "rg", "local.account": `{ tenant = "t" }`, "var.db": "[]",
 	})
-	assert.Equal(t, map[string]string{"group": "rg", "subnet": `{ id = "real" size = 24 }`, "db": "[]"}, environment)
-	assert.Equal(t, "# t <holdfast_test_unset>", generated)
-	assert.Equal(t, []string{"generate.provider"}, addresses)
+	assert.Equal(t, map[string]string{"group": "rg", "subnet": `{ id = "real" real = 1 size = 24 }`, "db": "[]"}, environment)
+	assert.Equal(t, "# t <holdfast_test_unset> id = <id>", generated)
+	assert.Equal(t, []string{"generate.provider", "generate.provider"}, addresses)
 }
 
 func TestGeneratedFilesFollowIfExists(t *testing.T) {

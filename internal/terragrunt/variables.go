@@ -86,14 +86,17 @@ func (s *Stack) fill(name string, value cty.Value, kind cty.Type) cty.Value {
 			value = value.Mark(&Origin{Address: "var." + name, Where: s.scope.at.Filename, Why: "it comes from outside the unit's files"})
 			s.used = append(s.used, value)
 		}
-		for _, origin := range origins(value) {
-			origin.Value = standIn
-		}
+		record(value, standIn)
 		return standIn
 	case isMapping(value):
 		fields := fieldsOf(value)
 		for key, field := range fields {
-			fields[key] = s.fill(name+"_"+key, field, partOf(kind, key))
+			part := name + "_" + key
+			if kind.IsMapType() {
+				// A map's key says nothing of what the value is.
+				part = strings.TrimSuffix(strings.TrimSuffix(name, "_map"), "s")
+			}
+			fields[key] = s.fill(part, field, partOf(kind, key))
 		}
 		return cty.ObjectVal(fields)
 	case isSequence(value):
