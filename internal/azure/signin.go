@@ -31,7 +31,13 @@ func Connect(ctx context.Context, env Environment) (*Client, error) {
 		return nil, fmt.Errorf("cannot sign in to Azure: %w", err)
 	}
 	// Signing in now gives one error, rather than one for each resource.
-	if _, err := credential.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{s.audience() + "/.default"}}); err != nil {
+	request := policy.TokenRequestOptions{Scopes: []string{s.audience() + "/.default"}}
+	_, err = credential.GetToken(ctx, request)
+	if other := s.sdkCredential(credential); err != nil && other != nil {
+		credential, remedy = other, "check the AZURE_* variables, or "+remedy
+		_, err = credential.GetToken(ctx, request)
+	}
+	if err != nil {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -85,25 +91,22 @@ func (s signIn) findCredential() (credential azcore.TokenCredential, remedy stri
 	if account.Subscription == "" {
 		account.TenantID = given.tenant
 	}
-	if credential, err = azidentity.NewAzureCLICredential(&account); err == nil {
-		credential, err = s.withSDKVariables(credential)
-	}
+	credential, err = azidentity.NewAzureCLICredential(&account)
 	return credential, "run az login, or " + remedy, err
 }
 
-// withSDKVariables lets the Azure SDK's own AZURE_* variables serve where az cannot, and so where
-// the provider has no identity at all.
-func (s signIn) withSDKVariables(az azcore.TokenCredential) (azcore.TokenCredential, error) {
+// sdkCredential is the one that the Azure SDK's own AZURE_* variables hold, or nil. It serves only
+// where az does not, and so where the provider has no identity at all.
+func (s signIn) sdkCredential(failed azcore.TokenCredential) azcore.TokenCredential {
 	s.env = s.env.ofTheSDK()
 	given, err := readSettings(s.env)
-	if err != nil || given.client == "" || given.certificate == nil && given.secret+given.token == "" {
-		return az, nil //nolint:nilerr // The provider does not read these variables, so a fault in them stops nothing.
+	if _, isCLI := failed.(*azidentity.AzureCLICredential); !isCLI || err != nil || given.certificate == nil && given.secret+given.token == "" {
+		return nil
 	}
-	principal, _, err := s.principalCredential(given, tokenService{})
-	if err != nil {
-		return az, nil //nolint:nilerr // Likewise.
+	if credential, _, err := s.principalCredential(given, tokenService{}); err == nil {
+		return credential
 	}
-	return azidentity.NewChainedTokenCredential([]azcore.TokenCredential{az, principal}, nil)
+	return nil
 }
 
 func (s signIn) principalCredential(given settings, job tokenService) (azcore.TokenCredential, string, error) {
