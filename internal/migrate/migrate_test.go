@@ -130,7 +130,7 @@ func (s *stopAfter) Err() error {
 }
 
 func TestAnInterruptedWriteIsFinishedByTheNextRun(t *testing.T) {
-	for _, name := range []string{"nested", "json", "release4"} {
+	for _, name := range []string{"nested", "json", "release4", "terragrunt_shared"} {
 		c := loadCase(t, "testdata/"+name+".txtar")
 		want := c.rendered(t)
 		whole := c.plan(t, writeFiles(t, c.files))

@@ -29,6 +29,8 @@ type unitCall struct {
 	// slots are in the order in which they apply.
 	slots    []*slot
 	standIns []standIn
+	// translated is set if the rules have run on the inputs.
+	translated bool
 }
 
 // slot is one argument of the block.
@@ -83,8 +85,21 @@ func (t *tree) translate(u *unit) (err error) {
 	if u.moves, u.azurerm = p.changesCalls(), p.target.azurerm; c.origin == nil {
 		p.moveDeployedSubnetRoles(c)
 		p.lift()
+		if p.translated = u.keepsOldInputs(); p.translated {
+			c.origin, c.release = &retiredSource{}, everyRelease
+			for _, rule := range nameRules {
+				rule(p.Migration, c)
+			}
+			c.origin = nil
+			for _, rule := range inputRenames {
+				if old, current := u.inputs[rule.from], u.inputs[rule.to]; c.has(rule.from) && c.has(rule.to) && old.Value.Type() == cty.Bool && !agree("", old.Value, current.Value) {
+					p.todo(c.atAttr(rule.from), "%s is now %s, which this unit sets too. Keep the value that is deployed, under the new name.", rule.from, rule.to)
+				}
+			}
+		}
 		return nil
 	}
+	p.translated = true
 	if !u.complete {
 		p.todo(c.at(), "Some inputs come from a command or a file that cannot be read, so they were not translated. Compare them with the table of inputs in docs/migrating.md.")
 	}
@@ -99,6 +114,31 @@ func (t *tree) translate(u *unit) (err error) {
 	}
 	p.noteNextSteps()
 	return nil
+}
+
+// nameRules are those of callRules that a unit still needs if its source was changed by hand.
+var nameRules = []func(*Migration, *call){
+	(*Migration).renameInputs, (*Migration).dropInputs, (*Migration).migrateGateway, (*Migration).migrateEntra,
+	func(_ *Migration, c *call) { mergeDataPlane(c) },
+}
+
+func isRetiredInput(name string) bool {
+	last := inputReleases()[name].last
+	return last > 0 && last < everyRelease.last && !slices.Contains(revivedInputs, name)
+}
+
+// keepsOldInputs reports whether the unit sets an input of an older release, and not its successor.
+func (u *unit) keepsOldInputs() bool {
+	for name, input := range u.inputs {
+		succeeded := slices.ContainsFunc(append(slices.Clone(inputRenames), rename{from: "network_data_plane", to: "ebpf_data_plane"}), func(rule rename) bool {
+			_, isSet := u.inputs[rule.to]
+			return rule.from == name && isSet
+		})
+		if isRetiredInput(name) && !input.Hidden && !input.Value.IsNull() && !succeeded {
+			return true
+		}
+	}
+	return false
 }
 
 // spellCall writes the unit's block, and loads it as a stack beside the blocks that earlier runs generated.

@@ -61,7 +61,7 @@ func (p *unitCall) editOf(s *slot) (e edit) {
 // editUnits carries the rules' edits back. An entry is edited where it stands if that suits every
 // unit that uses it. Otherwise it stays, and each unit that needs to overrides it in its own file.
 func (t *tree) editUnits() error {
-	moving := slices.DeleteFunc(slices.Clone(t.units), func(u *unit) bool { return u.part == nil || u.part.call.origin == nil })
+	moving := slices.DeleteFunc(slices.Clone(t.units), func(u *unit) bool { return u.part == nil || !u.part.translated })
 	wished := wishes{}
 	for _, u := range moving {
 		for _, s := range u.part.slots {

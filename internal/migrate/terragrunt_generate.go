@@ -225,8 +225,7 @@ func (t *tree) checkInnerReferences(u *unit, own *module) {
 			if names[0] == "data" {
 				name += "." + names[2]
 			}
-			had := inputReleases()[names[1]].last
-			if (names[0] == "local" || names[0] == "data") && !defined[name] || names[0] == "var" && had > 0 && had < everyRelease.last && !slices.Contains(revivedInputs, names[1]) {
+			if (names[0] == "local" || names[0] == "data") && !defined[name] || names[0] == "var" && isRetiredInput(names[1]) {
 				t.todo(t.sourceOf(u), "%s reads %s, which belonged to the retired module. Define it yourself, or read its successor.", filepath.Base(attr.File.Name), name)
 			}
 		}

@@ -56,7 +56,7 @@ func (t *tree) checkInputs(u *unit, after *terragrunt.Unit) {
 		}
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
-	translated := u.part != nil && u.part.call.origin != nil
+	translated := u.part != nil && u.part.translated
 	names := slices.Concat(slices.Collect(maps.Keys(inputs)), slices.Collect(maps.Keys(u.inputs)))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
@@ -58,7 +59,8 @@ func (r *Reader) parse(path string) (*file, error) {
 		text, err = userfile.Read(realPath, maxFileSize)
 	}
 	if err == nil {
-		err = userfile.CheckNesting(name, text)
+		// This names the cause where a file is nested too deeply, or has old Mac line ends.
+		_, err = tfsource.Parse(name, text)
 	}
 	if err != nil {
 		return nil, err

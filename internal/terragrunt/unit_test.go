@@ -186,6 +186,7 @@ func TestAUnitThatCannotRunIsExplained(t *testing.T) {
 		`terraform { source = "../none" }`:                                        "none, which does not exist",
 		"locals { a = run_cmd(\"x\") }\nterraform { source = \"../${local.a}\" }": "it rests on local.a (unit/terragrunt.hcl:1)",
 		`inputs = jsondecode(run_cmd("x"))`:                                       "not even the names of the inputs are known",
+		"# a\rinputs = {}\r":                                                      "old Mac line ends",
 		"inputs = values":                                                         "terragrunt stack generate",
 		`generate = { g = { path = "main.tf", contents = "", if_exists = "overwrite_terragrunt" } }`: "writes main.tf, which exists already",
 		`generate = { g = { path = "a.tf", contents = run_cmd("x") } }`:                              `the contents of generate "g" are not known`,

@@ -15,6 +15,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
 
 const generateProvider = `
@@ -50,10 +51,10 @@ func TestNoOldInputIsDroppedInSilence(t *testing.T) {
 		if input.File != "inputs_retired.tf" {
 			continue
 		}
-		value := `["hunter22"]`
+		value := `["old"]`
 		switch input.Type {
 		case cty.String:
-			value = `"hunter22"`
+			value = map[bool]string{true: `"hunter22"`, false: `"old"`}[input.Sensitive]
 		case cty.Bool:
 			value = fmt.Sprint(input.Name != "enable_log_analytics_workspace" && input.Name != "public_network_access_enabled")
 		}
@@ -84,4 +85,17 @@ func TestNoOldInputIsDroppedInSilence(t *testing.T) {
 		}
 	}
 	assert.Contains(t, output, "Leave enable_auto_scaling unset: it is an input of an older release. Its value now goes in auto_scaling_enabled.")
+	assert.NotContains(t, output, "hunter22", "one of the values is a secret")
+
+	// migrate takes each of them out, or leaves a to-do where the value has no successor.
+	got := clitest.Run(t, "", "migrate", unit, "--source", testenv.Path(), "--write")
+	require.Equal(t, 2, got.Code, got.Stdout+got.Stderr)
+	var kept []string
+	for _, name := range old {
+		if regexp.MustCompile(`(?m)^\s*` + name + `\s*=`).MatchString(scratch.Read(t, unit)["terragrunt.hcl"]) {
+			kept = append(kept, name)
+		}
+	}
+	assert.Equal(t, []string{"enable_ingress_application_gateway", "enable_role_based_access_control"}, kept, "only those whose successor is set too")
+	assert.Contains(t, got.Stdout, "enable_role_based_access_control is now role_based_access_control_enabled")
 }
