@@ -184,7 +184,7 @@ func TestAStateGivenLaterStillGetsItsMoves(t *testing.T) {
 }
 
 func TestTheStacksOwnStateServesOnlyWhereTerraformWouldUseIt(t *testing.T) {
-	state, err := os.ReadFile(testenv.Path("test/testdata/stacks/5.0.0-no-linux-profile/state.json"))
+	state, err := os.ReadFile(testenv.Recorded(t, "stacks/5.0.0-no-linux-profile/state.json"))
 	require.NoError(t, err)
 	for other, clusters := range map[[2]string]int{
 		{"other.tf", ""}: 1,

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 )
 
@@ -19,7 +20,7 @@ func (a azure) load(resources ...object) {
 }
 
 func TestRecordedSnapshotsComeBackWhole(t *testing.T) {
-	files, err := filepath.Glob("../../test/testdata/stacks/*/azure.json")
+	files, err := filepath.Glob(testenv.Recorded(t, "stacks", "*", "azure.json"))
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	for _, file := range files {

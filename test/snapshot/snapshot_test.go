@@ -87,7 +87,7 @@ func TestSnapshotIsEnoughToRefreshAnyStack(t *testing.T) {
 }
 
 func TestSnapshotCommand(t *testing.T) {
-	recorded := testenv.Path("test", "testdata", "stacks", "11.5.0-defaults")
+	recorded := testenv.Recorded(t, "stacks", "11.5.0-defaults")
 	azure := holdfasttest.StartAzure(t, holdfasttest.ReadSnapshot(t, recorded+"/azure.json"))
 	signIn(t, azure)
 	content, err := os.ReadFile(recorded + "/state.json")
@@ -133,7 +133,7 @@ func TestSnapshotCommand(t *testing.T) {
 }
 
 func TestAdoptCommand(t *testing.T) {
-	vm := holdfasttest.ReadSnapshot(t, testenv.Path("test", "testdata", "adopt", "portal-vm.json"))
+	vm := holdfasttest.ReadSnapshot(t, testenv.Recorded(t, "adopt", "portal-vm.json"))
 	azure := holdfasttest.StartAzure(t, vm)
 	signIn(t, azure)
 	id := vm.Resources[0].ID()

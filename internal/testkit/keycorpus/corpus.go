@@ -33,7 +33,9 @@ type Case struct {
 func Files(t testing.TB) []Case {
 	t.Helper()
 	var cases []Case
-	require.NoError(t, json.Unmarshal(Read(t, "manifest.json"), &cases))
+	manifest, err := os.ReadFile(testenv.Recorded(t, "keys", "manifest.json"))
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(manifest, &cases))
 	require.NotEmpty(t, cases)
 	for i := range cases {
 		cases[i].Data = Read(t, cases[i].Name)
