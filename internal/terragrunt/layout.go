@@ -179,7 +179,8 @@ func (u *Unit) LacksInclude() bool { return len(u.scope.includes) < len(u.scope.
 
 // LocalState returns the path of the unit's state if that is a file, and otherwise "".
 func (u *Unit) LocalState() string {
-	for _, state := range u.ofKind("remote_state") {
+	if states := u.ofKind("remote_state"); len(states) > 0 {
+		state := states[0]
 		if path := textOf(fieldsOf(state.values["config"])["path"]); textOf(state.values["backend"]) == "local" && filepath.IsAbs(path) {
 			return path
 		}

@@ -164,15 +164,15 @@ func (t *tracer) entries(s *scope, expression hcl.Expression) (entries []Entry) 
 	case *hclsyntax.RelativeTraversalExpr:
 		return t.within(t.follow(t.entries(s, syntax.Source), steps(syntax.Traversal))...)
 	case *hclsyntax.FunctionCallExpr:
-		for _, argument := range syntax.Args {
-			if syntax.Name == "merge" {
+		if syntax.Name == "read_terragrunt_config" && len(syntax.Args) > 0 {
+			path, _ := s.value(syntax.Args[0])
+			if read := s.unit.read[s.configPath(textOf(path))]; read != nil {
+				return read.scope.exported()
+			}
+		}
+		if syntax.Name == "merge" {
+			for _, argument := range syntax.Args {
 				entries = append(entries, t.entries(s, argument)...)
-			} else if syntax.Name == "read_terragrunt_config" {
-				path, _ := s.value(argument)
-				if read := s.unit.read[s.configPath(textOf(path))]; read != nil {
-					return read.scope.exported()
-				}
-				return nil
 			}
 		}
 		return entries

@@ -107,7 +107,7 @@ func (r *Reader) Load(dir string) (*Unit, error) {
 	if u.config, err = u.evaluate(filepath.Join(dir, cmp.Or(configIn(r.locate(dir)), ConfigName))); err != nil {
 		return nil, err
 	}
-	u.Problems = u.config.problems
+	u.Problems = u.problems
 	return u, nil
 }
 
