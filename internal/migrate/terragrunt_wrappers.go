@@ -97,6 +97,7 @@ func (t *tree) absorb(part *Migration) {
 		} else if f.File != "" {
 			f.File = rebased(f.File)
 		}
+		f.Message = strings.Replace(f.Message, "Pass --state", "Pass --env STATE,UNIT-FOLDER", 1)
 		// The part has marked its to-dos already.
 		if f.at = nil; !strings.HasPrefix(f.Message, "Terragrunt will overwrite") {
 			t.add(f)
