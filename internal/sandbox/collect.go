@@ -20,6 +20,8 @@ type object struct {
 	// call is set for an argument of a module block, and feeds are the modules whose variable it sets.
 	call  *tfsource.Node
 	feeds []*module
+	// value is set for a local or an argument, if there are mirrors.
+	value flow
 }
 
 const importAddress = "the import at "

@@ -17,7 +17,7 @@ var helmValues = []string{"values", "set", "set_list", "set_sensitive"}
 func (m *mirror) action(one instance) plancheck.Action {
 	same := !plandiff.Marks(one.unknown)
 	switch {
-	case !m.isCompared():
+	case one.unplanned:
 		return plancheck.NoOp
 	case one.before != nil:
 		same = same && reflect.DeepEqual(one.before, one.arguments)

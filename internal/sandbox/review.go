@@ -63,8 +63,8 @@ var shadowAddress = regexp.MustCompile(`(^|\.)terraform_data\.` + generatedPrefi
 func IsShadow(address string) bool { return shadowAddress.MatchString(address) }
 
 // Review reads a plan of the copy as it was last sealed.
-func (s *Sandbox) Review(plan *tfjson.Plan) Review {
-	run := &reviewing{sealing: s.last, shadows: map[string][]*tfjson.ResourceChange{}, deployed: map[string]bool{}}
+func (s *Sandbox) Review(plan *tfjson.Plan, stopped bool) Review {
+	run := &reviewing{stopped: stopped, sealing: s.last, shadows: map[string][]*tfjson.ResourceChange{}, deployed: map[string]bool{}}
 	for _, resource := range plan.ResourceChanges {
 		address := tfsource.WithoutIndexes(resource.Address)
 		if IsShadow(address) {
@@ -100,6 +100,7 @@ type reviewing struct {
 	// former holds the instances of the old code's blocks, by the address that they have now.
 	former   map[string]map[string]any
 	deployed map[string]bool
+	stopped  bool
 }
 
 func (r *reviewing) deleted(address, resourceType string) {
@@ -135,16 +136,21 @@ type instance struct {
 	unknown any
 	// before is what the old code gave it, and recorded what the state has. Either may be nil.
 	before, recorded map[string]any
+	// unplanned is set if the plan has no shadow for it.
+	unplanned bool
 }
 
 func (r *reviewing) review(m *mirror) {
 	var instances []instance
 	modules := 0
 	for _, path := range m.module.paths {
-		if !m.isCompared() {
-			instances = append(instances, m.instance(path, "", nil))
+		shadows := r.shadows[within(path, "terraform_data."+m.name())]
+		if !m.isCompared() || r.stopped && shadows == nil {
+			one := m.instance(path, "", nil)
+			one.unplanned, one.unknown = true, true
+			instances = append(instances, one)
 		}
-		for _, shadow := range r.shadows[within(path, "terraform_data."+m.name())] {
+		for _, shadow := range shadows {
 			if !shadow.Change.Actions.Delete() {
 				instances, modules = append(instances, r.instancesOf(m, path, shadow)...), modules+1
 			}

@@ -13,20 +13,19 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
-// learnShapes follows the value of every mirror through the code that stays, across locals and
-// modules, to learn what each must hold. The providers' schemas would not do: some providers cannot
-// be installed, and a schema does not tell a GUID from a key.
+// learnShapes follows the value of every mirror through the code, across locals and modules, to
+// learn what each must hold. Code that is lost counts too, so that losing it changes no value. The
+// providers' schemas would not do: some cannot be installed, and none tells a GUID from a key.
 func (s *sealing) learnShapes() {
 	for _, m := range s.modules {
 		for _, o := range m.objects {
-			switch _, lost := m.lost[o.address]; {
-			case lost:
+			switch {
 			case m.mirrors[o.address] != nil:
 				s.readRepetition(m, o.node)
 			case o.isBlock():
 				s.readBlock(s.readRepetition(m, o.node), o.node)
 			default:
-				s.read(m, o)
+				o.value = s.read(m, o)
 			}
 		}
 		for _, o := range m.objects {
@@ -98,7 +97,7 @@ func (s *sealing) read(m *module, o *object) flow {
 // valueOf returns the flow of a local, a variable or an output.
 func (s *sealing) valueOf(m *module, address string) flow {
 	value, known := m.flows[address]
-	if _, lost := m.lost[address]; known || lost {
+	if known {
 		return value
 	}
 	// A cycle is for the engine to report.

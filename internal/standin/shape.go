@@ -49,6 +49,8 @@ type Shape struct {
 	Optional bool
 
 	parent *Shape
+	// primitive is set by a declared type, which outweighs whatever the uses suggest.
+	primitive bool
 }
 
 // IsWhole reports whether the shape is that of an object, and not of a part of one.
@@ -70,6 +72,9 @@ func (s *Shape) Called(name string) {
 
 // Field returns the shape of an attribute, which from now on the value has.
 func (s *Shape) Field(name string) *Shape {
+	if s.primitive {
+		return &Shape{parent: s}
+	}
 	if s.Fields == nil {
 		s.Fields = map[string]*Shape{}
 	}
@@ -81,6 +86,9 @@ func (s *Shape) Field(name string) *Shape {
 
 // Element returns the shape of the elements of a value that is of this kind.
 func (s *Shape) Element(kind Kind) *Shape {
+	if s.primitive {
+		return &Shape{parent: s}
+	}
 	s.Is(kind)
 	if s.Item == nil {
 		s.Item = &Shape{parent: s}
@@ -101,6 +109,7 @@ func (s *Shape) Conform(declared cty.Type) {
 	switch {
 	case declared.IsPrimitiveType():
 		s.Is(map[cty.Type]Kind{cty.String: String, cty.Number: Number, cty.Bool: Bool}[declared])
+		s.primitive = s.primitive || s.Fields == nil && s.Item == nil
 	case declared.IsMapType():
 		s.Element(Map).Conform(declared.ElementType())
 	case declared.IsCollectionType():

@@ -58,8 +58,8 @@ func (s *stack) workAround(errs []runner.Diagnostic, applying bool) (bool, error
 	for _, d := range errs {
 		address, text := s.addressOf(d), describe(d)
 		switch simulated := s.isSimulated(d); {
-		case isCondition(d) && !applying:
-		case address == "", isCondition(d), invalidCode.MatchString(d.Summary), notAResource.MatchString(address), s.exclude[address] != "":
+		case s.stops(d) && !applying:
+		case address == "", s.stops(d), invalidCode.MatchString(d.Summary), notAResource.MatchString(address), s.exclude[address] != "":
 			return false, nil
 		case d.Address != "" && dataSource.MatchString(address) && s.substitute[address] == "" && notFound.MatchString(text):
 			found.substitute[address] = "what it looks up is not in the simulated Azure"
@@ -148,7 +148,11 @@ func quotes(text, name string) bool {
 	})
 }
 
-// isCondition includes prevent_destroy, which is a condition in all but name.
-func isCondition(d runner.Diagnostic) bool {
-	return d.IsCondition() || strings.HasSuffix(strings.ToLower(d.Summary), "instance cannot be destroyed")
+// stops reports whether an error is the stack's own condition, and so a finding. prevent_destroy is
+// a condition in all but name. A validation that refuses a made-up value says nothing of the real one.
+func (s *stack) stops(d runner.Diagnostic) bool {
+	if d.IsCondition() {
+		return d.Address != "" || !s.sandbox.IsMadeUp(s.addressOf(d))
+	}
+	return strings.HasSuffix(strings.ToLower(d.Summary), "instance cannot be destroyed")
 }

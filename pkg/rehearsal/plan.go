@@ -58,7 +58,7 @@ func (s *stack) savePlan(ctx context.Context) (saved *runner.Plan, err error) {
 		if errs == nil {
 			errs = saved.Errors()
 		}
-		if !slices.ContainsFunc(errs, func(d runner.Diagnostic) bool { return !isCondition(d) }) {
+		if !slices.ContainsFunc(errs, func(d runner.Diagnostic) bool { return !s.stops(d) }) {
 			return saved, nil
 		}
 		if again, err := s.workAround(errs, false); err != nil || !again {

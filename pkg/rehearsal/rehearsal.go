@@ -160,7 +160,7 @@ func (r *rehearsal) deployOldCode(ctx context.Context) (state []byte, err error)
 	r.result.OldProviders = stack.providers
 	r.result.leaveOut(slices.Concat(stack.omitted, stack.cut))
 	// This marks the assumptions that only the old code needs.
-	stack.sandbox.Review(stack.lastPlan.shown)
+	stack.review(stack.lastPlan)
 	return stack.currentState(), nil
 }
 
@@ -182,7 +182,7 @@ func (r *rehearsal) tryChange(ctx context.Context, stack *stack) error {
 	}
 	result.Plan, result.Missing = plan.outcome(r.Check), plan.missingFromAzure()
 	result.Plan.Findings = slices.Insert(result.Plan.Findings, 0, plan.earlyLookUps(r.notFound)...)
-	review := stack.sandbox.Review(plan.shown)
+	review := stack.review(plan)
 	if !plan.Stopped() {
 		if err := r.checkAssumptions(review, plan); err != nil {
 			return err

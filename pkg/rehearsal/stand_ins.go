@@ -75,13 +75,15 @@ func (r *rehearsal) checkAssumptions(review sandbox.Review, p *plan) error {
 	return nil
 }
 
+func (s *stack) review(p *plan) sandbox.Review { return s.sandbox.Review(p.shown, p.Stopped()) }
+
 // allStandIns adds to those of the judged plan the ones that the apply came to need.
 func (s *stack) allStandIns(review sandbox.Review, judged *plan) []StandIn {
 	s.traceUnitStandIns(judged)
 	all := append([]StandIn{}, review.StandIns...)
 	var later []StandIn
 	if s.lastPlan != judged {
-		later = s.sandbox.Review(s.lastPlan.shown).StandIns
+		later = s.review(s.lastPlan).StandIns
 	}
 	for _, standIn := range later {
 		// By then, what this apply had created counted as deployed.

@@ -102,6 +102,7 @@ resource "terraform_data" "user" {
 	"team/main.tf": `
 variable "name" {}
 variable "settings" { type = object({ size = number, private = bool, ranges = list(string), extra = optional(string) }) }
+locals { sizes = [for value in values(var.settings) : try(value.size, 0)] }
 data "azuread_group" "this" { display_name = var.name }
 output "id" { value = data.azuread_group.this.object_id }`,
 }
@@ -159,6 +160,33 @@ resource "random_pet" "role" { keepers = { principal = local.admins[0] } }`})
 	deployed.Assume = []string{"hunter22"}
 	_, err = rehearsal.Run(t.Context(), deployed)
 	require.ErrorContains(t, err, "--assume number 1 is not of the form ADDRESS=VALUE")
+}
+
+func TestAValidationThatRefusesAStandInIsNoFinding(t *testing.T) {
+	slowParallel(t)
+	options := rehearsal.Options{Dir: scratch.Dir(t, files{
+		"main.tf": `
+data "terraform_remote_state" "shared" { backend = "azurerm" }
+resource "terraform_data" "other" {}
+module "app" {
+  source = "./app"
+  stage  = data.terraform_remote_state.shared.outputs.stage
+}`,
+		"app/main.tf": `
+variable "stage" {
+  validation {
+    condition     = length(var.stage) == 4
+    error_message = "Use test or prod."
+  }
+}`})}
+	result := rehearse(t, options)
+	assert.Equal(t, rehearsal.Incomplete, result.Verdict)
+	assert.Contains(t, result.Text(), "If a stand-in is the cause, give its real value with --assume.")
+
+	options.Assume = []string{"data.terraform_remote_state.shared.outputs.stage=prod"}
+	assert.Equal(t, rehearsal.Safe, rehearse(t, options).Verdict)
+	options.Assume = []string{"data.terraform_remote_state.shared.outputs.stage=production"}
+	assert.Contains(t, rehearse(t, options).Text(), "Not safe: the plan stopped, so nothing was applied. The run used 1 stand-in.")
 }
 
 func TestAChangeToWhatIsLeftOutIsNeverSimplySafe(t *testing.T) {
