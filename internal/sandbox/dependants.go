@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -91,44 +90,4 @@ func (r *reviewing) deployedDependants(m *mirror) []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(found))
-}
-
-// At returns the address, for Exclude, of what stands on a line of the copy, or "". The file's name
-// is as the engine gives it.
-func (s *Sandbox) At(file string, line int) string {
-	for _, m := range s.last.modules {
-		for _, mirror := range m.mirrors {
-			if filepath.Join(m.dir, mirror.name()+".tf") == filepath.Join(s.Copy.Dir, file) {
-				return within(m.paths[0], mirror.address)
-			}
-		}
-		for _, o := range m.objects {
-			if _, end := o.node.Span(); o.node.File.Name == filepath.Clean(file) && o.node.Line <= line && line <= o.node.File.LineAt(end) {
-				return within(m.paths[0], o.address)
-			}
-		}
-	}
-	return ""
-}
-
-// Requirement is a module's constraint on the version of a provider.
-type Requirement struct{ Constraint, Where string }
-
-// Requirements lists the constraints on a provider, by its source.
-func (s *Sandbox) Requirements(source string) []Requirement {
-	var list []Requirement
-	for _, m := range s.last.modules {
-		for _, block := range slices.Concat(m.requirements(), m.blocks("provider", 1)) {
-			provider, version := block.Name, block.Member("version")
-			if len(block.Labels) > 0 {
-				provider = block.Labels[0]
-			} else if !block.IsObject() {
-				version = block
-			}
-			if text, given := version.Text(); given && slices.Contains(m.sourcesOf(provider), shortSource(source)) {
-				list = append(list, Requirement{text, version.Position()})
-			}
-		}
-	}
-	return list
 }

@@ -26,6 +26,8 @@ type mirror struct {
 	// value is the expression for one instance, which it knows as "it".
 	value  string
 	leaves []leaf
+	// triggers are the resources whose replace_triggered_by names the block.
+	triggers []string
 }
 
 const generatedPrefix = "holdfast--"
@@ -56,8 +58,10 @@ func (m *mirror) isCompared() bool {
 func (m *mirror) code(shadow bool) string {
 	var mark, match string
 	for _, name := range m.identity() {
-		mark += `, try(tostring(coalesce(arguments.` + name + `)), "")`
-		match += ` && try(tostring(coalesce(arguments.` + name + `)) == tostring(r.` + name + `), true)`
+		// A sensitive name must not make every value sensitive.
+		given := "nonsensitive(sensitive(tostring(coalesce(arguments." + name + "))))"
+		mark += ", try(" + given + `, "")`
+		match += " && try(" + given + " == nonsensitive(sensitive(tostring(r." + name + "))), true)"
 	}
 	instances, values := `{ "" = ARGUMENTS }`, `local.NAME--by-key[""]`
 	repeat := repetition(m.blocks)

@@ -46,7 +46,8 @@ type Change struct {
 	Action  plancheck.Action `json:"action"`
 	// AzureType is the type argument of an azapi resource.
 	AzureType string `json:"azure_type,omitempty"`
-	// Deployed are the resources that exist already and depend on a value that it computes.
+	// Deployed are the resources that exist already and depend on a value that it computes, or are
+	// replaced when it changes.
 	Deployed []string `json:"deployed,omitempty"`
 }
 
@@ -159,10 +160,10 @@ func (r *reviewing) review(m *mirror) {
 	dependants := r.deployedDependants(m)
 	for _, one := range instances {
 		standIns := r.standInsOf(m, one, modules > 1)
-		var deployed []string
+		deployed := slices.DeleteFunc(slices.Clone(m.triggers), func(address string) bool { return !r.deployed[address] })
 		for _, standIn := range standIns {
 			if standIn.Deployed = dependants; standIn.Source != Assumed {
-				deployed = dependants
+				deployed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(deployed, dependants))))
 			}
 			r.StandIns = append(r.StandIns, standIn)
 		}

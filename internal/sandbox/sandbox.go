@@ -105,23 +105,6 @@ func (s *Sandbox) Redo() ([]Omission, error) {
 	return slices.Concat(s.detached, omitted), err
 }
 
-// MadeUp reports whether the copy uses any value that was made up.
-func (s *Sandbox) MadeUp() bool { return len(s.last.madeUp) > 0 }
-
-// IsMadeUp reports whether a module's argument, by the address that At gives, is a made-up value.
-func (s *Sandbox) IsMadeUp(address string) bool {
-	for _, m := range s.last.modules {
-		for _, o := range m.objects {
-			for _, shape := range o.value.shapes {
-				if _, madeUp := s.last.madeUp[shape]; madeUp && within(m.paths[0], o.address) == address {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
 // detachBackend makes the copy keep its state in a plain local file.
 func (s *Sandbox) detachBackend() ([]Omission, error) {
 	files, err := tfsource.ReadDir(s.Copy.Dir, s.Copy.Dir)

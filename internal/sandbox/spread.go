@@ -134,6 +134,11 @@ func (s *sealing) dropOrdering(m *module, address string, block *tfsource.Node) 
 	for _, lifecycle := range block.Blocks("lifecycle", 0) {
 		triggers := lifecycle.Member("replace_triggered_by")
 		triggers.Filter(func(names []string) bool {
+			if mirror, _ := m.mirrorNamed(names); mirror != nil {
+				for _, path := range m.paths {
+					mirror.triggers = append(mirror.triggers, within(path, address))
+				}
+			}
 			if !stays(names) {
 				s.omit(m, address+" replace_triggered_by "+strings.Join(names, "."), triggers, "a change there would replace it, unseen here")
 			}

@@ -54,7 +54,7 @@ func (s *stack) apply(ctx context.Context, p *plan) []string {
 // supposeLate plans again if a resource missed something whose id was not known in the last plan,
 // and reports whether that has now been put in place.
 func (s *stack) supposeLate(ctx context.Context, errs []runner.Diagnostic) bool {
-	if len(s.cut) == 0 || !slices.ContainsFunc(errs, func(d runner.Diagnostic) bool {
+	if !slices.ContainsFunc(errs, func(d runner.Diagnostic) bool {
 		return !dataSource.MatchString(s.addressOf(d)) && notFound.MatchString(describe(d))
 	}) {
 		return false

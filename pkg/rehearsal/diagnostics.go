@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 )
 
 func describe(d runner.Diagnostic) string {
 	var position string
-	if d.Range != nil && d.Range.Start.Line > 0 {
+	if d.Range != nil && d.Range.Start.Line > 0 && !sandbox.IsGenerated(d.Range.Filename) {
 		name := d.Range.Filename
 		if strings.Contains(name, varFilesDir) {
 			name = filepath.Base(name)

@@ -95,6 +95,8 @@ func TestADeletionThatThePlanDoesNotShowIsAFinding(t *testing.T) {
 		return scratch.Dir(t, files{"main.tf": `
 provider "azurerm" {
   features {}
+  subscription_id                 = "aaaaaaaa-0000-0000-0000-000000000000"
+  resource_provider_registrations = "none"
 }
 resource "azurerm_virtual_network" "main" {
   name                = "net"

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/standin"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
@@ -57,15 +58,22 @@ func (s *stack) workAround(errs []runner.Diagnostic, applying bool) (bool, error
 	found := obstacles{exclude: map[string]string{}, substitute: map[string]string{}, notFound: map[string]string{}}
 	for _, d := range errs {
 		address, text := s.addressOf(d), describe(d)
+		searches := slices.DeleteFunc(s.sandbox.Searches(address), func(search string) bool { return s.substitute[search] != "" })
+		// Real code that cannot be mirrored costs only its own block.
+		mirrored := d.Range != nil && sandbox.IsGenerated(d.Range.Filename)
 		switch simulated := s.isSimulated(d); {
 		case s.stops(d) && !applying:
-		case address == "", s.stops(d), invalidCode.MatchString(d.Summary), notAResource.MatchString(address), s.exclude[address] != "":
+		case d.Summary == "Output refers to sensitive values" && s.takenForModule() && address != "" && s.exclude[address] == "":
+			found.exclude[address] = "it is sensitive, which only a caller has to declare"
+		case address == "", s.stops(d), invalidCode.MatchString(d.Summary) && !mirrored, notAResource.MatchString(address), s.exclude[address] != "":
 			return false, nil
 		case d.Address != "" && dataSource.MatchString(address) && s.substitute[address] == "" && notFound.MatchString(text):
 			found.substitute[address] = "what it looks up is not in the simulated Azure"
 			found.notFound[address] += text
 		case d.Address != "" && dataSource.MatchString(address) && s.substitute[address] == "" && simulated:
 			found.substitute[address] = "the simulator cannot answer it"
+		case d.Summary == "Invalid index" && len(searches) > 0:
+			found.substitute[searches[0]] = "it finds nothing in the simulated Azure"
 		case applying && !simulated:
 			return false, nil
 		case found.exclude[address] == "":

@@ -62,9 +62,10 @@ resource "kubernetes_namespace" "apps" {
 module "team" {
   for_each = toset(["a", "b"])
   source   = "./team"
-  name     = each.key
+  name     = sensitive(each.key)
   settings = local.net.settings
 }
+output "team" { value = module.team["a"].id }
 locals {
   net  = data.terraform_remote_state.net.outputs
   guid = "^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$"
@@ -219,11 +220,15 @@ resource "time_sleep" "settle" {
 		"new version, from":    {code: release("app", `"2.0"`), unjudged: onlyHelm, from: true},
 		"a value is dropped":   {code: sleep + `resource "helm_release" "app" { name = "app" }`, unjudged: onlyHelm},
 		"beside a real change": {code: release("app", `"2.0"`) + `resource "random_pet" "new" {}`},
-		"moved":                {code: sleep + release("web", "var.chart") + moved},
-		"moved, from":          {code: sleep + release("web", "var.chart") + moved, from: true},
-		"deleted":              {code: `resource "random_pet" "new" {}`, unjudged: "helm_release.app, which is left out, would be deleted"},
-		"deleted, from":        {code: sleep, unjudged: "helm_release.app, which is left out, would be deleted", from: true},
-		"forgotten":            {code: sleep + "removed {\n from = helm_release.app\n lifecycle { destroy = false }\n}"},
+		"it triggers another": {
+			code:     release("app", `"2.0"`) + strings.Replace(sleep, "{\n  create", "{\n lifecycle { replace_triggered_by = [helm_release.app] }\n create", 1) + `resource "random_pet" "new" {}`,
+			unjudged: "helm_release.app, which is left out, has changed, and time_sleep.settle may change with it",
+		},
+		"moved":         {code: sleep + release("web", "var.chart") + moved},
+		"moved, from":   {code: sleep + release("web", "var.chart") + moved, from: true},
+		"deleted":       {code: `resource "random_pet" "new" {}`, unjudged: "helm_release.app, which is left out, would be deleted"},
+		"deleted, from": {code: sleep, unjudged: "helm_release.app, which is left out, would be deleted", from: true},
+		"forgotten":     {code: sleep + "removed {\n from = helm_release.app\n lifecycle { destroy = false }\n}"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -248,6 +253,10 @@ data "azurerm_subnet" "nodes" {
   virtual_network_name = "hub"
   resource_group_name  = "network"
 }
+data "azurerm_resources" "egress" { resource_group_name = azurerm_kubernetes_cluster.main.node_resource_group }
+locals { found = data.azurerm_resources.egress.resources }
+output "credentials" { value = azurerm_kubernetes_cluster.main.kube_config_raw }
+output "found" { value = local.found[7].name }
 data "azuread_group" "ops" { display_name = "ops" }
 data "terraform_remote_state" "shared" { backend = "azurerm" }
 resource "azapi_resource_action" "keys" {}

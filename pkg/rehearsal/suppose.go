@@ -4,16 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/standin"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
@@ -34,9 +29,10 @@ func (s *stack) suppose(p *plan) bool {
 			}
 		}
 	}
+	subscriptions := s.subscriptions()
 	for _, resource := range p.azureChanges() {
 		change := resource.Change
-		for _, id := range s.namedBy(change) {
+		for _, id := range s.namedBy(change, subscriptions) {
 			if !s.maySuppose(id, coming) {
 				continue
 			}
@@ -55,49 +51,6 @@ func (s *stack) suppose(p *plan) bool {
 	return len(s.supposed) > before
 }
 
-// unknownRole matches the simulator's answer for a role that is not among the common built-in ones.
-var unknownRole = regexp.MustCompile(`roleDefinitions(?:\?\$filter=roleName eq '(.+?)'|/([0-9a-fA-F-]{36}))\. `)
-
-// supposeRoles puts in the roles that these errors miss, and reports whether there were any. Azure
-// has hundreds, and any subscription may add its own.
-func (s *stack) supposeRoles(errs []runner.Diagnostic) bool {
-	added := false
-	for _, d := range errs {
-		match := unknownRole.FindStringSubmatch(d.Summary + " " + d.Detail)
-		if match == nil {
-			continue
-		}
-		name, guid := cmp.Or(match[1], match[2]), cmp.Or(match[2], standin.GUID(match[1]))
-		id := "/subscriptions/" + s.azure.SubscriptionID() + "/providers/Microsoft.Authorization/roleDefinitions/" + guid
-		role := armsim.Object{}
-		role.Set("properties", map[string]any{"roleName": name, "type": "BuiltInRole", "assignableScopes": []string{"/"}, "permissions": []string{}})
-		if !slices.ContainsFunc(s.standIns, func(other StandIn) bool { return other.Address == id }) && s.azure.Put(id, role) == nil {
-			added, s.standIns = true, append(s.standIns, StandIn{
-				Address: id, Source: sandbox.MadeUp, Why: "the simulator does not know the role " + strconv.Quote(name) + ", so it is taken to exist",
-			})
-		}
-	}
-	return added
-}
-
-const providerBlockFile = "holdfast--provider.tf"
-
-// lacksProviderBlock recognises a module that is meant to be called from a stack.
-func (s *stack) lacksProviderBlock(errs []runner.Diagnostic) bool {
-	_, absent := os.Stat(filepath.Join(s.sandbox.Copy.Dir, providerBlockFile))
-	return absent != nil && s.unit == nil && slices.ContainsFunc(errs, func(d runner.Diagnostic) bool {
-		return strings.Contains(squeeze(d.Detail), `/azurerm" requires explicit configuration`)
-	})
-}
-
-func (s *stack) supposeProviderBlock() error {
-	s.standIns = append(s.standIns, StandIn{
-		Address: `provider "azurerm"`, Source: sandbox.MadeUp,
-		Why: "the folder has no such block, so it is taken for a module whose caller has one; as a stack of its own it needs one",
-	})
-	return s.sandbox.Copy.Write(providerBlockFile, []byte("provider \"azurerm\" {\n  features {}\n}\n"))
-}
-
 func nameKey(name string, isGroup bool) string {
 	if isGroup {
 		name = "group " + name
@@ -105,11 +58,32 @@ func nameKey(name string, isGroup bool) string {
 	return strings.ToLower(name)
 }
 
+// subscriptions lists those that providers have used. A provider block may name any.
+func (s *stack) subscriptions() []string {
+	used := map[string]bool{}
+	for _, request := range s.azure.Requests() {
+		if steps := strings.Split(request.Path, "/"); len(steps) > 2 && strings.EqualFold(steps[1], "subscriptions") {
+			used[steps[2]] = true
+		}
+	}
+	if len(used) == 0 {
+		return []string{s.azure.SubscriptionID()}
+	}
+	return slices.Sorted(maps.Keys(used))
+}
+
 // namedBy lists the ids that a change begins to use, its resource group first.
-func (s *stack) namedBy(change *tfjson.Change) []armsim.ID {
+func (s *stack) namedBy(change *tfjson.Change, subscriptions []string) []armsim.ID {
 	texts := stringsIn(change.After)
 	if group := textOf(change.After, "resource_group_name"); group != "" && !change.Actions.Update() {
-		texts = append([]string{s.azure.GroupID(group)}, texts...)
+		var groups []string
+		for _, subscription := range subscriptions {
+			groups = append(groups, "/subscriptions/"+subscription+"/resourceGroups/"+group)
+		}
+		// The plan does not say which provider block a resource has.
+		if !slices.ContainsFunc(groups, func(id string) bool { return s.azure.Get(id) != nil }) {
+			texts = append(groups, texts...)
+		}
 	}
 	var ids []armsim.ID
 	for old, i := stringsIn(change.Before), 0; i < len(texts); i++ {
