@@ -230,7 +230,7 @@ func (s *sealing) mirror(m *module, o *object, why string) {
 	if m.mirrors[o.address] == nil {
 		found := &mirror{module: m, address: o.address, kind: o.node.Name, resourceType: o.node.Labels[0], shape: &standin.Shape{}}
 		found.shape.Called(found.resourceType)
-		if found.recorded = s.recordsOf(m, o.address); found.recorded != nil {
+		if found.recorded = s.recordsOf(m, o.address); len(found.recorded) > 0 {
 			why += "; its values are taken from the state"
 		}
 		m.mirrors[o.address] = found

@@ -45,8 +45,8 @@ type Sandbox struct {
 	detached []Omission
 	// originals are the files that seal has edited, and nil for those that it has added.
 	originals map[string][]byte
-	// dropped are the resources that were taken out of the state.
-	dropped []stateResource
+	// initial is the state before any apply on the simulator, and dropped is what was taken out since.
+	initial, dropped []stateResource
 }
 
 // Prepare makes the copy safe and ready to plan. It calls getModules, which is `terraform get`,
@@ -141,6 +141,9 @@ func (s *Sandbox) seal() ([]Omission, error) {
 		return nil, err
 	}
 	run := &sealing{Sandbox: s, state: state, modules: modules, moves: readMoves(modules), madeUp: map[*standin.Shape]standin.Maker{}}
+	if s.last == nil {
+		s.initial = slices.Clone(state.resources)
+	}
 	s.last, s.originals = run, map[string][]byte{}
 	for _, m := range modules {
 		run.collect(m)

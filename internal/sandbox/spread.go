@@ -6,6 +6,9 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
+// Dependant starts the reason of an omission that only follows from another.
+const Dependant = "it needs a value from "
+
 // spread leaves out whatever needs a value that is lost.
 func (s *sealing) spread() {
 	for again := true; again; {
@@ -17,7 +20,7 @@ func (s *sealing) spread() {
 					continue
 				}
 				if o.isResource() || o.call == nil && !strings.HasPrefix(o.address, "local.") && !o.isImport() && !isInternal(m, o) {
-					s.omit(m, o.address, o.node, "it needs a value from "+origin.What)
+					s.omit(m, o.address, o.node, Dependant+origin.What)
 				}
 				s.lose(m, o, origin)
 				again = true

@@ -156,7 +156,7 @@ type record struct {
 func (s *sealing) recordsOf(m *module, address string) []record {
 	if s.recorded == nil {
 		s.recorded = map[string][]record{}
-		for _, r := range slices.Concat(s.state.resources, s.dropped) {
+		for _, r := range s.initial {
 			for _, instance := range r.Instances {
 				if now := s.moves.follow(r.path()); instance.Deposed == "" {
 					s.recorded[now] = append(s.recorded[now], record{instance, r.Module})

@@ -62,10 +62,11 @@ func ending(words string) *regexp.Regexp { return regexp.MustCompile(`(^|_)(` + 
 func GUID(name string) string { return guidMarker + "0000-4000-8000-0000" + Tag(name) }
 
 func (m Maker) text(s *Shape) string {
-	place := Tag(s.place())[:4]
+	// A name has twenty letters and digits, so it also passes for base64.
+	place := Tag(s.place())
 	return strings.NewReplacer(
-		"{tenant}", m.Tenant, "{subscription}", m.Subscription, "{name}", marker+place+m.Tag,
-		"{guid}", guidMarker+place+"-4000-8000-0000"+m.Tag,
+		"{tenant}", m.Tenant, "{subscription}", m.Subscription, "{name}", marker+place[:5]+m.Tag,
+		"{guid}", guidMarker+place[:4]+"-4000-8000-0000"+m.Tag,
 	).Replace(s.spelling())
 }
 

@@ -82,7 +82,7 @@ func (n *Node) Filter(keep func(address []string) bool) {
 	for _, entry := range n.expand() {
 		address := strings.Split(entry.Name, ".")
 		if entry.isElement() {
-			address = addressOf(entry.value)
+			address = entry.Address()
 		}
 		if !keep(address) {
 			entry.Remove()

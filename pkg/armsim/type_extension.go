@@ -13,6 +13,7 @@ func init() {
 			if !c.New.Has("properties.scope.namespace") {
 				c.Default("properties.scope.cluster.releaseNamespace", c.ID.Name+"-system")
 			}
+			c.Assign("properties.aksAssignedIdentity.principalId", stableGUID("extension", c.ID.String()))
 			c.Default("properties.currentVersion", "1.0.0")
 			if c.New.Has("properties.version") {
 				c.New.Set("properties.currentVersion", c.New.String("properties.version"))

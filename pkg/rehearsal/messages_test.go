@@ -62,6 +62,14 @@ module "counted" {
 }
 resource "terraform_data" "whole" { input = module.counted[*].value }
 resource "terraform_data" "ordered" { depends_on = [time_static.broken, module.counted] }
+resource "terraform_data" "keyed" {
+  for_each = toset(["a"])
+  input    = local.year
+}
+resource "terraform_data" "triggered" {
+  for_each = toset(["a"])
+  lifecycle { replace_triggered_by = [terraform_data.keyed[each.key]] }
+}
 output "year" { value = module.direct.value }
 `
 	pet := func(length string) files {
@@ -78,8 +86,9 @@ resource "random_pet" "user" { length = var.value }`,
 	)}
 	result := rehearse(t, options)
 	assert.Equal(t, rehearsal.Incomplete, result.Verdict)
-	assert.Equal(t, "1 to create", result.Plan.Summary.String())
+	assert.Equal(t, "2 to create", result.Plan.Summary.String())
 	assert.Subset(t, leftOut(result), []string{"time_static.broken", "module.direct.random_pet.user", "module.counted", "terraform_data.whole", "output.year"})
+	assert.Contains(t, result.Text(), "output.year: left out with time_static.broken")
 	assert.Contains(t, result.Text(), "expect the real plan to fail too")
 	assert.Contains(t, result.Text(), "but time_static.broken could not run.")
 

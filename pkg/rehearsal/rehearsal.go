@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
@@ -196,7 +197,9 @@ func (r *rehearsal) tryChange(ctx context.Context, stack *stack) error {
 	result.CouldNotRun = append(result.CouldNotRun, r.failures...)
 	result.StandIns = stack.allStandIns(review, plan)
 	if len(r.failures) > 0 || result.applyFailed() {
-		result.NotSimulated = append(append(result.NotSimulated, r.azure.Unsimulated()...), r.azure.Blocked()...)
+		// A role that was missing has been given a stand-in.
+		routes := slices.DeleteFunc(r.azure.Unsimulated(), func(route string) bool { return strings.Contains(route, "/roleDefinitions") })
+		result.NotSimulated = append(append(result.NotSimulated, routes...), r.azure.Blocked()...)
 	}
 	return nil
 }

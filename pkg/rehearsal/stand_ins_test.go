@@ -85,7 +85,7 @@ locals {
     zones    = length(setsubtract(local.net.all.zones, local.net.closed.zones)) == 3
     id       = azapi_resource.key.id == "/subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/sshPublicKeys/key"
     function = provider::azapi::parse_resource_id("a", "b").name != ""
-    results  = jsonencode(data.external.git.result) == "{}" && can(tomap({ a = pkcs12_from_pem.bundle.result, b = "text" }))
+    results  = jsonencode(data.external.git.result) == "{}" && length(format("%s", pkcs12_from_pem.bundle.result)) % 4 == 0
     in_json  = can(regex(local.guid, local.from_json))
     assumed  = data.azuread_group.teams["dev"].mail == "dev@example.test" && local.net.zones[1] == "3"
   }

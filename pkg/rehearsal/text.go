@@ -33,7 +33,7 @@ func (r *Result) Text() string {
 		}
 	}
 
-	list("Left out:", lines(r.LeftOut, Omission.String))
+	list("Left out:", r.leftOutLines())
 	list("Stand-ins (give a real value with --assume ADDRESS=VALUE):", lines(r.StandIns, describeStandIn))
 	list("Could not run, and left out with all that depends on it:", lines(r.CouldNotRun, r.describeFailure))
 	list("In the state, but not in Azure, so changes to them cannot be judged; take the snapshot again:", r.Missing)
@@ -161,6 +161,26 @@ func (a *Apply) lines() []string {
 		lines = append(lines, "error: "+strings.ReplaceAll(text, "\n", "\n       "))
 	}
 	return lines
+}
+
+// leftOutLines gives one line to the outputs that follow from an omission, of which a module has dozens.
+func (r *Result) leftOutLines() []string {
+	var list, reasons []string
+	outputs := map[string][]string{}
+	for _, omission := range r.LeftOut {
+		if !strings.HasPrefix(omission.What, "output.") || !strings.HasPrefix(omission.Why, sandbox.Dependant) {
+			list = append(list, omission.String())
+			continue
+		}
+		if outputs[omission.Why] == nil {
+			reasons = append(reasons, omission.Why)
+		}
+		outputs[omission.Why] = append(outputs[omission.Why], omission.What)
+	}
+	for _, why := range reasons {
+		list = append(list, some(outputs[why])+": left out with "+strings.TrimPrefix(why, sandbox.Dependant))
+	}
+	return list
 }
 
 func describeStandIn(standIn StandIn) string {
