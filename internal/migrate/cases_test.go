@@ -143,20 +143,36 @@ func eachCase(t *testing.T, test func(t *testing.T, path string, c testCase)) {
 	}
 }
 
+// routineNote matches the notes that nearly every call gets. TestRoutineNotes covers them.
+var routineNote = regexp.MustCompile(`(?m)^.*: (agents_size defaults to|msi_auth_for_monitoring_enabled is off|azurerm 4 puts the nodes on) .*\n`)
+
+func TestRoutineNotes(t *testing.T) {
+	for input, notes := range map[string]int{
+		"": 3, `agents_size = "Standard_D2s_v5"`: 2, `node_os_channel_upgrade = "None"`: 2,
+		"msi_auth_for_monitoring_enabled = true": 2, "oms_agent_enabled = false": 2, "log_analytics_workspace_enabled = false": 2,
+	} {
+		var output strings.Builder
+		dir := writeFiles(t, map[string]string{"main.tf": callOf("Azure/aks/azurerm", `version = "9.4.1"`, input)})
+		require.NoError(t, testCase{}.plan(t, dir).Report().WriteText(&output))
+		assert.Len(t, routineNote.FindAllString(output.String(), -1), notes, input)
+	}
+}
+
 func TestCases(t *testing.T) {
 	eachCase(t, func(t *testing.T, path string, c testCase) {
 		dir := writeFiles(t, c.files)
 		var output strings.Builder
 		require.NoError(t, c.plan(t, dir).Report().WriteText(&output))
+		got := routineNote.ReplaceAllString(output.String(), "")
 		assert.Equal(t, c.files, readFiles(t, dir), "a plan alone must change nothing")
 		if *update {
 			archive, err := os.ReadFile(path)
 			require.NoError(t, err)
 			given, _, _ := strings.Cut(string(archive), "-- want --\n")
-			require.NoError(t, os.WriteFile(path, []byte(given+"-- want --\n"+output.String()), 0o644))
+			require.NoError(t, os.WriteFile(path, []byte(given+"-- want --\n"+got), 0o644))
 			return
 		}
-		assert.Equal(t, c.want, output.String())
+		assert.Equal(t, c.want, got)
 	})
 }
 
