@@ -3,6 +3,16 @@ resource "azurerm_subnet" "gateway" {
   resource_group_name  = azurerm_resource_group.main.name
   virtual_network_name = azurerm_virtual_network.main.name
   address_prefixes     = ["10.20.16.0/24"]
+
+  # Azure refuses a new gateway in a subnet that is not delegated to it.
+  delegation {
+    name = "gateway"
+
+    service_delegation {
+      name    = "Microsoft.Network/applicationGateways"
+      actions = ["Microsoft.Network/virtualNetworks/subnets/join/action"]
+    }
+  }
 }
 
 resource "azurerm_public_ip" "gateway" {

@@ -15,7 +15,7 @@ module "aks" {
   network_plugin                    = "azure"
   network_plugin_mode               = "overlay"
 
-  agents_size  = "Standard_D2s_v5"
+  agents_size  = "Standard_D4s_v5"
   agents_count = 2
 
   # Lets a later change of size or disk rebuild the nodes instead of failing.

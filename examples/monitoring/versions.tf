@@ -12,4 +12,18 @@ terraform {
 # Takes the subscription from ARM_SUBSCRIPTION_ID.
 provider "azurerm" {
   features {}
+
+  # azurerm 4 registers a long list by default, and azurerm 5 registers nothing. This suits both.
+  resource_provider_registrations = "none"
+  resource_providers_to_register = [
+    "Microsoft.AlertsManagement",
+    "Microsoft.Compute",
+    "Microsoft.ContainerService",
+    "Microsoft.ManagedIdentity",
+    "Microsoft.Monitor",
+    "Microsoft.Network",
+    "Microsoft.OperationalInsights",
+    "Microsoft.OperationsManagement",
+    "microsoft.insights",
+  ]
 }

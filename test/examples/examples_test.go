@@ -2,14 +2,20 @@
 package examples
 
 import (
+	"bytes"
 	"os"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/adoption"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/concurrently"
 )
@@ -31,7 +37,7 @@ func TestExampleLifecycles(t *testing.T) {
 	entries, err := os.ReadDir(testenv.Path("examples"))
 	require.NoError(t, err)
 
-	subtests := map[string]func(*testing.T){}
+	subtests := map[string]func(*testing.T){"README": deploySnippet}
 	for _, entry := range entries {
 		if name := entry.Name(); entry.IsDir() && !testedElsewhere[name] {
 			subtests[name] = func(t *testing.T) { liveOut(t, name, "terraform") }
@@ -46,17 +52,13 @@ func TestExampleLifecycles(t *testing.T) {
 // liveOut deploys an example, adopts it without its state, and destroys it.
 func liveOut(t *testing.T, name, engine string) {
 	dir := testenv.Path("examples", name)
-	azure := holdfasttest.SelectAzure(t)
+	azure := newSubscription(t)
 	stack := holdfasttest.NewStack(t, azure, dir, holdfasttest.Options{
 		Engine: testenv.Tool(t, engine),
 		Vars:   holdfasttest.Vars{"name": azure.Name(name)},
 	})
-	stack.Apply()
+	deployWithoutFindings(t, stack)
 	require.NotEmpty(t, stack.Outputs())
-
-	second := stack.Plan()
-	holdfasttest.AssertEmptyPlan(t, second)
-	assert.Empty(t, second.Warnings)
 
 	if azure.Server != nil && engine == "terraform" {
 		adoption.Check(t, azure.Snapshot())
@@ -67,7 +69,55 @@ func liveOut(t *testing.T, name, engine string) {
 		return
 	}
 	for _, resource := range azure.Snapshot().Resources {
-		t.Errorf("destroy left %s", resource.ID())
+		// Registrations stay, and so does the record of a vault with purge protection.
+		assert.NotContains(t, strings.ToLower(resource.ID()), "/resourcegroups/", "destroy left it")
 	}
 	assert.Empty(t, azure.Unsimulated())
+}
+
+// deploySnippet puts the README's module block in place of the basic example's.
+func deploySnippet(t *testing.T) {
+	azure := newSubscription(t)
+	if azure.Server == nil {
+		t.Skip("the snippet's names are fixed, so it does not run on Azure")
+	}
+	readme, err := os.ReadFile(testenv.Path("README.md"))
+	require.NoError(t, err)
+	snippet := regexp.MustCompile(`(?ms)^module "aks" \{.*?^\}\n`).FindString(string(readme))
+	key, err := os.ReadFile(testenv.Path("test", "testdata", "keys", "ok-crlf.pub"))
+	require.NoError(t, err)
+	require.NoError(t, azure.Put(azure.GroupID("rg-shop"), armsim.Object{"location": "westeurope"}))
+
+	deployWithoutFindings(t, holdfasttest.NewStack(t, azure, testenv.Path("examples", "basic"), holdfasttest.Options{
+		Engine: testenv.Tool(t, "terraform"),
+		Files:  map[string]string{"main.tf": strings.Replace(snippet, "../holdfast", "../..", 1), "outputs.tf": "", "id_rsa.pub": string(key)},
+	}))
+	assert.Len(t, azure.List("Microsoft.ContainerService/managedClusters"), 1)
+}
+
+// newSubscription is Azure as a newcomer finds it on the catalogue's date.
+func newSubscription(t *testing.T) *holdfasttest.Azure {
+	if os.Getenv(holdfasttest.LiveSwitch) != "" {
+		return holdfasttest.SelectAzure(t)
+	}
+	server, err := armsim.Start(armsim.Options{On: catalogue.Date, NewSubscription: true})
+	require.NoError(t, err)
+	t.Cleanup(func() { server.Close() })
+	return &holdfasttest.Azure{Server: server}
+}
+
+// deployWithoutFindings takes the steps of a rehearsal, and judges both of its plans.
+func deployWithoutFindings(t *testing.T, stack *holdfasttest.Stack) {
+	judge := func(plan *holdfasttest.Plan) {
+		parsed, err := plancheck.Read(bytes.NewReader(plan.JSON()))
+		require.NoError(t, err)
+		assert.Empty(t, plancheck.Check(parsed, plancheck.Options{On: catalogue.Date}).Findings)
+	}
+	first := stack.Plan()
+	judge(first)
+	first.Apply()
+	second := stack.Plan()
+	holdfasttest.AssertEmptyPlan(t, second)
+	judge(second)
+	assert.Empty(t, second.Warnings)
 }
