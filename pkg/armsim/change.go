@@ -25,6 +25,8 @@ type Change struct {
 	APIVersion string
 
 	kind *Type
+	// asked is ID as the request spelled it.
+	asked ID
 	// exact is set for Server.Update, whose edit starts from the whole resource: what it leaves
 	// out is meant to go, and it may set what only Azure could.
 	exact bool
@@ -97,6 +99,7 @@ func (c *Change) notAllowed(path string) *Error {
 
 // fill turns the body that was sent into the one that Azure would store.
 func (c *Change) fill() {
+	c.asked = c.ID
 	if n := c.Store.nodes[c.ID.key()]; n != nil && n.body != nil {
 		c.ID, c.Old = n.id, n.body
 	} else {

@@ -14,6 +14,9 @@ import (
 // MaxBodyBytes is the largest request body, which is Resource Manager's own limit.
 const MaxBodyBytes = 4 << 20
 
+// plainText is the property under which a body that is not JSON, such as a runbook's script, is kept.
+const plainText = "text"
+
 // exchange is one request, and what was decided about it on the way.
 type exchange struct {
 	method string
@@ -105,6 +108,9 @@ func readBody(r *http.Request) (Object, error) {
 		return nil, Refuse(http.StatusRequestEntityTooLarge, "RequestEntityTooLarge", "The request content size exceeds the maximum size of 4 MB.")
 	}
 	var body Object
+	if err == nil && strings.HasSuffix(r.URL.Path, "/draft/content") {
+		return Object{plainText: string(data)}, nil
+	}
 	if err == nil && len(data) > 0 {
 		err = decodeJSON(data, &body)
 	}

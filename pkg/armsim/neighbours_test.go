@@ -161,6 +161,8 @@ func TestNeighboursRefuse(t *testing.T) {
 		assert.Equal(t, c.code, a.send(http.MethodPut, c.id, located(c.values)).code(), "%s %v", c.id, c.values)
 	}
 	assert.Equal(t, "1", a.get(server).body.String("properties.availabilityZone"))
+	assignment := a.put(zone+"/providers/Microsoft.Authorization/roleAssignments/1", object{"properties": object{"principalId": "p", "roleDefinitionId": "r"}})
+	assert.Equal(t, zone, assignment.String("properties.scope"), "azurerm replaces an assignment whose scope comes back in another case")
 	assert.Equal(t, 4, a.get(zone).body.Int("properties.numberOfRecordSets"))
 }
 

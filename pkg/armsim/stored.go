@@ -45,7 +45,7 @@ func storedType(name string) *Type {
 		deletedStatus: statusFor(name, deleteStatuses, http.StatusNoContent),
 		Fill:          fillStored,
 	}
-	t.LongRunning, t.instant = !t.setting, true
+	t.LongRunning, t.instant = !t.setting && !statelessTypes.has(name), true
 	for types, rule := range storedRules {
 		if types.has(name) {
 			rule(t)
@@ -79,6 +79,9 @@ func (s *Server) routeStored(x *exchange, id ID, rest string) (reply, error) {
 		return reply{}, notSimulated(x.method, x.path, "Only Azure knows what a region offers.")
 	case isRegion(id):
 		return ok(Object{"value": []Object{}}), nil
+	case x.method == http.MethodGet && name == "content":
+		text := s.store.Get(id.Child(id.Type+"/draft", name)).String(plainText)
+		return reply{status: http.StatusOK, header: http.Header{"Content-Type": {"text/plain"}}, encoded: []byte(text)}, nil
 	case x.method == http.MethodGet && storedDocuments[name] == nil:
 		return s.list(x, s.store.typeFor(rest), id)
 	case s.store.Get(id) == nil:
@@ -90,8 +93,8 @@ func (s *Server) routeStored(x *exchange, id ID, rest string) (reply, error) {
 	switch {
 	case x.method != http.MethodPost:
 		return s.document(x, id, name), nil
-	case name == "list":
-		// App Service keeps what may be secret behind a POST.
+	case name == "list" || name == "getstatus":
+		// App Service and Data Factory keep some of their reads behind a POST.
 		return reply{status: http.StatusOK, header: s.ended(x, id), body: s.store.view(id)}, nil
 	case listsKeys(name):
 		return ok(withKnownKeys(keyListing(id), s.store.Get(id), name)), nil

@@ -12,6 +12,7 @@ var storedRules = map[typeSet]func(*Type){}
 
 func init() {
 	for names, rule := range map[string]func(*Type){
+		"ApiManagement/service":                  func(t *Type) { t.Removed = keepDeletedService },
 		"DocumentDB/databaseAccounts":            func(t *Type) { t.Saved = listCosmosRegions },
 		"DocumentDB/databaseAccounts/*":          func(t *Type) { t.Saved = saveThroughput },
 		"Management/managementGroups":            func(t *Type) { t.View = listSubscriptions },
@@ -43,6 +44,12 @@ func (s *Store) createChild(parent ID, collection, name string, properties Objec
 	s.learn(id.Type)
 	s.create(id, Object{"properties": properties})
 	return s.Get(id)
+}
+
+// keepDeletedService leaves the record that azurerm purges.
+func keepDeletedService(c *Change) {
+	region := c.ID.subscription().Child(namespace(c.ID.Type)+"/locations", c.Old.String("location"))
+	c.Store.createChild(region, "deletedServices", c.ID.Name, Object{"serviceId": c.ID.String()})
 }
 
 func listCosmosRegions(c *Change) {

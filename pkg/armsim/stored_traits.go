@@ -69,7 +69,10 @@ var settingTypes = typesOf(`
 	Sql/*auditingSettings Sql/*TermRetentionPolicies Sql/*/connectionPolicies Sql/*/encryptionProtector
 	Sql/*/geoBackupPolicies Sql/*/securityAlertPolicies Sql/*/transparentDataEncryption Sql/*vulnerabilityAssessments
 	Synapse/*Settings Synapse/*/securityAlertPolicies
-	Web/*/basicPublishingCredentialsPolicies Web/*/config`)
+	Web/*/basicPublishingCredentialsPolicies Web/*/config Web/*/sourceControls`)
+
+// statelessTypes have no provisioning state, and azurerm would take one for a property of the user's.
+var statelessTypes = typesOf(`DataFactory/factories/*`)
 
 // storedDocuments are the last segments that look like a list and are one part of a resource,
 // each with what it holds at first.

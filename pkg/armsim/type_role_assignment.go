@@ -19,7 +19,7 @@ func init() {
 		// Principals are not simulated, and a managed identity is the usual one.
 		Defaults: map[string]any{"properties.principalType": "ServicePrincipal"},
 		Fill: func(c *Change) {
-			c.Assign("properties.scope", cmp.Or(c.ID.Parent().String(), "/"))
+			c.Assign("properties.scope", cmp.Or(c.asked.Parent().String(), "/"))
 			c.Assign("properties.createdOn", now())
 			if role := roleOf(c.New); role != "" {
 				c.New.Set("properties.roleDefinitionId", c.ID.subscription().Child(roleDefinitionType, role).String())
