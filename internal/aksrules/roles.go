@@ -30,7 +30,11 @@ func (c *change) needRole(target, what, argument, code, role string, wider ...st
 		if slices.Contains(wider, g.Role) {
 			return g.covers(target) && g.Scope != UnknownID
 		}
-		return (g.Role == strings.ToLower(role) || !g.isNarrow()) && g.covers(target)
+		if g.Role == strings.ToLower(role) {
+			// A scope that is yet to be known is most likely the one that this role is for.
+			return g.covers(target) || !isID(g.Scope)
+		}
+		return !g.isNarrow() && g.covers(target)
 	}
 	switch {
 	case slices.ContainsFunc(identity.Grants, mayServe), slices.ContainsFunc(identity.PossibleGrants, mayServe):
@@ -51,9 +55,11 @@ func (c *change) needRole(target, what, argument, code, role string, wider ...st
 	c.add(problem)
 }
 
+// isID tells an id from the address that stands in for one.
+func isID(text string) bool { return strings.HasPrefix(text, "/") }
+
 // covers is true if the scope is the target or lies above it, and where there is no telling.
 func (g Grant) covers(target string) bool {
-	isID := func(text string) bool { return strings.HasPrefix(text, "/") }
 	switch {
 	case g.Scope == target, g.Scope == UnknownID, target == UnknownID, strings.HasPrefix(g.Scope, "/providers/microsoft.management/"):
 		return true

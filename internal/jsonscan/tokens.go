@@ -1,6 +1,7 @@
 package jsonscan
 
 import (
+	"encoding/binary"
 	"io"
 	"strings"
 )
@@ -124,6 +125,9 @@ func (s *Scanner) skipString() {
 	s.expect('"')
 	for s.err == nil {
 		buf, pos := s.buf, s.pos
+		for plain := 8; plain == 8 && pos+8 <= len(buf); pos += plain {
+			plain = plainBytes(binary.LittleEndian.Uint64(buf[pos:]))
+		}
 		for pos < len(buf) && literal[buf[pos]] {
 			pos++
 		}

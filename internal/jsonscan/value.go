@@ -1,6 +1,7 @@
 package jsonscan
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"iter"
 	"strconv"
@@ -155,10 +156,13 @@ func (v Value) end(pos int) int {
 }
 
 func (v Value) stringEnd(pos int) int {
-	// Most strings are short names, for which a plain loop beats the call below.
-	for limit := pos + 32; pos < limit && v[pos+1] != '\\'; {
-		if pos++; v[pos] == '"' {
-			return pos + 1
+	// Most strings are short names, for which eight bytes at a time beat the call below.
+	for limit := min(pos+32, len(v)-8); pos < limit; pos += 8 {
+		if plain := plainBytes(binary.LittleEndian.Uint64([]byte(v[pos+1 : pos+9]))); plain < 8 {
+			if at := pos + 1 + plain; v[at] == '"' {
+				return at + 1
+			}
+			break
 		}
 	}
 	for {

@@ -102,7 +102,7 @@ func (j *judge) reportHarm(u update, hits []hit) {
 		}
 		if j.setElsewhere(u, h) {
 			cause = j.nameOf(h.field) + " was set outside Terraform, perhaps by a policy, and this apply undoes that. " + cause
-			remedy += " Or add " + h.attributes[0] + " to lifecycle.ignore_changes."
+			remedy += " Or add " + j.nameOf(h.field) + " to lifecycle.ignore_changes."
 		}
 		finding.explain(explanation{cause: cause, remedy: remedy})
 		safer = append(safer, explanation{remedy: h.harm.Safer})

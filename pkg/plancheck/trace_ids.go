@@ -57,7 +57,8 @@ func newIDOrigins(j *judge) idOrigins {
 
 // of answers as aksrules.Resource.Origin must. It names a resource only if no other could be meant.
 func (o idOrigins) of(r *resource, argument string) string {
-	origins, certain := o.trace().origins(r, field{attributes: strings.Split(argument, ".")})
+	f := field{attributes: strings.Split(argument, ".")}
+	origins, certain := o.trace().origins(r, f)
 	if !certain {
 		origins = nil
 	}
@@ -73,10 +74,17 @@ func (o idOrigins) of(r *resource, argument string) string {
 		return slices.DeleteFunc(slices.Clone(found), func(origin *resource) bool { return !slices.Contains(source.types, origin.Type) })
 	}
 	candidates := ofType(origins)
+	partial := slices.ContainsFunc(o.trace().expressionOf(r, f).references, func(reference string) bool {
+		return strings.HasPrefix(reference, "local.") || strings.HasPrefix(reference, "each.")
+	})
 	switch {
-	case len(candidates) > 0 || r.module == "":
+	case len(candidates) > 0 && !partial || r.module == "":
 	case source.inputs != nil:
-		candidates = ofType(o.throughInputs(r, argument, source.inputs))
+		for _, origin := range ofType(o.throughInputs(r, argument, source.inputs)) {
+			if !slices.Contains(candidates, origin) {
+				candidates = append(candidates, origin)
+			}
+		}
 	case argument == "kubernetes_cluster_id" && !certain:
 		candidates = o.clusters[r.module]
 	}
