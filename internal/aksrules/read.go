@@ -17,7 +17,7 @@ func readCluster(r Resource) *Cluster {
 	c := &Cluster{Address: r.Address, Outside: r.Data}
 	var asked, current Version
 	var network, pool, zone value
-	for name, v := range a.values.Fields() {
+	for name, v := range r.Splitter.Fields(a.values) {
 		switch name {
 		case "id":
 			c.ID = strings.ToLower(v.Text())
@@ -92,7 +92,7 @@ func readCluster(r Resource) *Cluster {
 
 func readNetwork(a attributes) Network {
 	n := Network{
-		Plugin: a.text("network_plugin"), Policy: a.text("network_policy"), DataPlane: a.text("network_data_plane"),
+		Plugin: a.text("network_plugin"), Policy: a.text("network_policy"), DataPlane: cmp.Or(a.text("ebpf_data_plane"), a.text("network_data_plane")),
 		Overlay: a.text("network_plugin_mode") == "overlay", OutboundType: a.text("outbound_type"),
 		BasicLoadBalancer: strings.EqualFold(a.text("load_balancer_sku"), "basic"),
 	}
@@ -137,7 +137,7 @@ func readNetwork(a attributes) Network {
 func readPool(r Resource, a attributes) *Pool {
 	p := &Pool{Address: r.Address, Arrival: r.Arrival}
 	var cluster, subnet, podSubnet, nodes, maxPods value
-	for name, v := range a.values.Fields() {
+	for name, v := range r.Splitter.Fields(a.values) {
 		switch name {
 		case "name":
 			p.Name = v.Text()
@@ -171,8 +171,8 @@ func readPool(r Resource, a attributes) *Pool {
 			for label := range v.Fields() {
 				p.Labels = append(p.Labels, label)
 			}
-		case "auto_scaling_enabled":
-			p.Autoscaled = v.IsTrue()
+		case "auto_scaling_enabled", "enable_auto_scaling": // the second is azurerm 3's name
+			p.Autoscaled = p.Autoscaled || v.IsTrue()
 		case "node_count":
 			nodes = v
 		case "min_count":
@@ -190,7 +190,7 @@ func readPool(r Resource, a attributes) *Pool {
 		}
 	}
 	p.Count, p.MaxPods = a.computedNumber("node_count", nodes), a.computedNumber("max_pods", maxPods)
-	if a.isUnknown("auto_scaling_enabled") || p.Max == 0 && p.Autoscaled && a.isUnknown("max_count") {
+	if a.isUnknown("auto_scaling_enabled") || a.isUnknown("enable_auto_scaling") || p.Max == 0 && p.Autoscaled && a.isUnknown("max_count") {
 		p.Autoscaled, p.Max = true, UnknownNumber
 	}
 	p.clusterID = a.reference("kubernetes_cluster_id", cluster)

@@ -34,6 +34,8 @@ type Resource struct {
 	Data          bool
 	// Values is the object of its attributes, as a state or a plan has it. It must be valid JSON.
 	Values jsonscan.Value
+	// Splitter may be set by a caller that has already taken Values apart.
+	Splitter *jsonscan.Splitter
 
 	// The rest is for what a plan will make. Unknown has true for each value that is not known yet.
 	Unknown jsonscan.Value

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/jsonscan"
 )
 
 // Options adjusts [Check]. The zero value approves nothing.
@@ -72,14 +74,11 @@ func (r Report) ByRule(rules ...Rule) []Finding {
 // judge is one run of the rules over a plan.
 type judge struct {
 	*Plan
-	options  Options
-	findings []Finding
-	keys     map[value]publicKey
-	stopped  map[string]bool
-	// rotates holds the pools, and the clusters of the default pools, that an update rebuilds.
-	rotates map[*resource]bool
-	// versionEdited holds the clusters whose kubernetes_version an update changes.
-	versionEdited map[*resource]bool
+	options       Options
+	findings      []Finding
+	keys          map[value]publicKey
+	stopped       map[string]bool
+	splitter      jsonscan.Splitter
 	notChecked    map[string]bool
 	catalogueDate string
 	// Most plans need neither of these, so they are built on first use.
@@ -89,8 +88,7 @@ type judge struct {
 
 var rules = []func(*judge){
 	(*judge).destructions,
-	(*judge).updates,
-	(*judge).refusals, // needs what updates has noted
+	(*judge).updatesAndRefusals,
 	(*judge).destroyProvisioners,
 	(*judge).hostlessProviders,
 	(*judge).ignoredKeyChanges,
@@ -103,7 +101,7 @@ var rules = []func(*judge){
 func Check(plan *Plan, options Options) Report {
 	summary := plan.Summary()
 	j := &judge{Plan: plan, options: options, findings: make([]Finding, 0, summary.Replace+summary.Delete+len(plan.conditions)+1), keys: map[value]publicKey{}, stopped: plan.stoppedModules()}
-	j.rotates, j.versionEdited, j.notChecked = map[*resource]bool{}, map[*resource]bool{}, map[string]bool{}
+	j.notChecked = map[string]bool{}
 	j.trace, j.lostByID = sync.OnceValue(func() *tracer { return newTracer(plan) }), sync.OnceValue(j.indexLost)
 	for _, rule := range rules {
 		rule(j)

@@ -39,7 +39,7 @@ func (j *judge) digest(r *resource, finding Finding, fields []field, terms []str
 	for _, casualty := range finding.Casualties {
 		public.add(casualty.Address)
 	}
-	for _, f := range append(r.identity(), fields...) {
+	for _, f := range append(j.identityOf(r), fields...) {
 		into := &public
 		if j.hidden(f) || j.nameOf(f) != f.name {
 			into = &secret
@@ -61,10 +61,10 @@ func (j *judge) digest(r *resource, finding Finding, fields []field, terms []str
 	return digest + "-" + hex.EncodeToString(tag.Sum(nil)[:digestBytes])
 }
 
-func (r *resource) identity() []field {
+func (j *judge) identityOf(r *resource) []field {
 	fields := make([]field, 0, 2)
 	root := r.root()
-	for attribute, deployed := range r.before.Fields() {
+	for attribute, deployed := range j.splitter.Fields(r.before) {
 		if slices.Contains(identityAttributes, attribute) && !isEmpty(deployed) {
 			fields = append(fields, root.member(attribute, deployed, "", ""))
 		}

@@ -60,11 +60,6 @@ func (f field) get(key string) field {
 	return f.member(key, f.before.Get(key), f.after.Get(key), f.unknown.Get(key))
 }
 
-// planned is get without the deployed side, which saves a pass over it.
-func (f field) planned(key string) field {
-	return f.member(key, "", f.after.Get(key), f.unknown.Get(key))
-}
-
 func isIdentifier(key string) bool {
 	for _, char := range []byte(key) {
 		if char-'0' > 9 && char|0x20-'a' >= 26 && char != '_' && char != '-' {

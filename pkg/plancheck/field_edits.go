@@ -1,24 +1,13 @@
 package plancheck
 
-import (
-	"strings"
-
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
-)
+import "strings"
 
 // edits holds the attributes of a block whose two sides are not the same text, or are unknown.
 type edits map[string]field
 
-// edits passes once over each side, and allocates little while both list the same names.
-func (f field) edits() edits {
-	type member struct {
-		name  string
-		value value
-	}
-	before := make([]member, 0, 128)
-	for name, v := range f.before.Fields() {
-		before = append(before, member{name, v})
-	}
+// editsOf passes once over each side, and allocates little while both list the same names.
+func (j *judge) editsOf(f field) edits {
+	before := j.splitter.Members(f.before)
 	sides, next := map[string][3]value{}, 0
 	note := func(name string, side int, v value) {
 		all := sides[name]
@@ -30,17 +19,18 @@ func (f field) edits() edits {
 			note(name, 2, mask)
 		}
 	}
-	for name, v := range f.after.Fields() {
-		if next < len(before) && before[next].name == name {
-			if next++; before[next-1].value == v && sides[name][2] == "" {
+	for _, member := range j.splitter.Members(f.after) {
+		name, v := member.Name, member.Value
+		if next < len(before) && before[next].Name == name {
+			if next++; before[next-1].Value == v && sides[name][2] == "" {
 				continue
 			}
-			note(name, 0, before[next-1].value)
+			note(name, 0, before[next-1].Value)
 		}
 		note(name, 1, v)
 	}
 	for _, rest := range before[next:] {
-		note(rest.name, 0, rest.value)
+		note(rest.Name, 0, rest.Value)
 	}
 	found := make(edits, len(sides))
 	for name, all := range sides {
@@ -67,33 +57,12 @@ func (f field) find(path string) field {
 	return f
 }
 
-// update is an updated resource, read once for all the rules on updates.
-type update struct {
-	*resource
-	edits edits
-	// pool is a pool resource, or a cluster's default pool, and poolEdits its edits.
-	pool      field
-	poolEdits edits
-}
-
-// updates runs the rules on what an update does although the plan does not say so.
-func (j *judge) updates() {
-	for _, r := range j.resources {
-		if r.Action != Update || harmRows[r.Type] == nil {
-			continue
+// planned is get without the deployed side, for a block that editsOf has just read.
+func (j *judge) planned(block field, key string) field {
+	for name, v := range j.splitter.Fields(block.after) {
+		if name == key {
+			return block.member(key, "", v, block.unknown.Get(key))
 		}
-		u := update{resource: r, edits: r.root().edits()}
-		if r.Type == poolType {
-			u.pool, u.poolEdits = r.root(), u.edits
-		} else if block, edited := u.edits[aksargs.DefaultPool]; edited && r.Type == clusterType {
-			u.pool = block.only()
-			u.poolEdits = u.pool.edits()
-		}
-		if _, edited := u.edits["kubernetes_version"]; edited {
-			j.versionEdited[r] = true
-		}
-		j.checkRotation(u)
-		j.checkHarms(u)
-		j.checkIssuer(u)
 	}
+	return block.member(key, "", "", block.unknown.Get(key))
 }

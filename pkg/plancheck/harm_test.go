@@ -153,3 +153,11 @@ func TestAProviderOfAReplacedCluster(t *testing.T) {
 	assert.Empty(t, judged(t, replacement, provider("vault")).ByRule(RuleProviderHostUnknown))
 	assert.Empty(t, judged(t, entry(clusterType+".c", "create", nil, object{}, object{"after_unknown": object{"kube_config": true}}), provider("helm")).Findings)
 }
+
+func TestAzurerm3sNameForTheAutoscaler(t *testing.T) {
+	pool := func(most int) object {
+		return object{"enable_auto_scaling": true, "node_count": 5, "min_count": 1, "max_count": most}
+	}
+	assert.Empty(t, judged(t, entry(poolType+".p", "create", nil, pool(9))).Findings)
+	assert.Equal(t, RuleNodesRemoved, only(t, entry(poolType+".p", "update", pool(9), pool(4))).Rule)
+}

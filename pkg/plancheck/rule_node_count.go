@@ -4,7 +4,7 @@ import "fmt"
 
 // checkNodeCount reports an update that takes running nodes away, beyond an everyday scale-in.
 func (j *judge) checkNodeCount(u update) {
-	scaler, count, most := u.pool.get("auto_scaling_enabled"), u.pool.get("node_count"), u.pool.get("max_count")
+	scaler, count, most := autoscalerOf(u.pool), u.pool.get("node_count"), u.pool.get("max_count")
 	if scaler.isUnknown() || count.isUnknown() || most.isUnknown() {
 		j.notChecked["an update whose new value is unknown until the apply"] = true
 		return
@@ -40,4 +40,12 @@ func (j *judge) checkNodeCount(u update) {
 	j.report(u.resource, Finding{Rule: RuleNodesRemoved, Summary: "will lose running nodes",
 		Cause:  cause + " " + loss + ", and pods that fit nowhere else stay down.",
 		Remedy: remedy + "\nTo shrink the pool, first check that its pods have room elsewhere."}, fields)
+}
+
+// autoscalerOf finds a pool's switch, which azurerm 3 has under another name.
+func autoscalerOf(pool field) field {
+	if old := pool.get("enable_auto_scaling"); old.after != "" || old.isUnknown() {
+		return old
+	}
+	return pool.get("auto_scaling_enabled")
 }

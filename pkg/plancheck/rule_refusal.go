@@ -9,31 +9,23 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 )
 
-// refusals reports what Azure will refuse of each AKS cluster that the plan touches.
-func (j *judge) refusals() {
-	changed, networkChanged := map[string]bool{}, false
-	for _, r := range j.resources {
-		switch {
-		case r.data || r.Action == NoOp:
-		case r.Type == clusterType || r.Type == poolType:
-			changed[r.Address] = true
-		case r.Type == aksrules.SubnetType || r.Type == aksrules.NetworkType:
-			networkChanged = true
-		}
+// reportRefusals reports what Azure will refuse of each AKS cluster that the plan touches.
+func (s *stacks) reportRefusals() {
+	j, deployed := s.judge, map[string]*aksrules.Cluster{}
+	for _, cluster := range s.before.Clusters() {
+		deployed[cluster.ID] = cluster
 	}
-	if len(changed) == 0 && !networkChanged {
-		return
-	}
-	stacks := j.stacks()
-	for _, after := range stacks.after {
-		before := stacks.before[after.ID]
-		touched := changed[after.Address] || slices.ContainsFunc(after.Pools, func(p *aksrules.Pool) bool { return changed[p.Address] })
-		if !touched && (!networkChanged || before == nil) {
+	changes := func(address string) bool { return s.byAddress[address] != nil && s.byAddress[address].Action != NoOp }
+	catalogueDate := catalogue.Date.Format(time.DateOnly)
+	for _, after := range s.after.Clusters() {
+		before := deployed[after.ID]
+		touched := changes(after.Address) || slices.ContainsFunc(after.Pools, func(p *aksrules.Pool) bool { return changes(p.Address) })
+		if !touched && (!s.networkChanges || before == nil) {
 			continue
 		}
 		problems := aksrules.Check(before, after, j.options.On)
 		if touched {
-			j.catalogueDate = catalogue.Date.Format(time.DateOnly)
+			j.catalogueDate = catalogueDate
 		} else if len(problems) > 0 {
 			// Only the network changes, so what was amiss before is no part of this plan.
 			old := aksrules.Standing(before)
@@ -42,7 +34,7 @@ func (j *judge) refusals() {
 			})
 		}
 		for _, problem := range problems {
-			j.reportProblem(stacks.resources[problem.Address], problem, before)
+			j.reportProblem(s.byAddress[problem.Address], problem, before)
 		}
 	}
 }
@@ -90,59 +82,4 @@ func (j *judge) reportProblem(r *resource, problem aksrules.Problem, before *aks
 		finding.Cause += " Azure's error is " + problem.Code + "."
 	}
 	j.report(r, finding, fields, terms...)
-}
-
-// stacks is the plan's AKS clusters as they are deployed, by id, and as they will be.
-type stacks struct {
-	before    map[string]*aksrules.Cluster
-	after     []*aksrules.Cluster
-	resources map[string]*resource
-}
-
-func (j *judge) stacks() stacks {
-	var before, after aksrules.Stack
-	found, origins := stacks{before: map[string]*aksrules.Cluster{}, resources: map[string]*resource{}}, newIDOrigins(j)
-	for _, read := range j.read {
-		before.Add(read)
-		after.Add(read)
-	}
-	for _, r := range j.resources {
-		if r.data || r.deposed != "" || !aksrules.Reads(r.Type) {
-			continue
-		}
-		found.resources[r.Address] = r
-		deployed := aksrules.Resource{Address: r.Address, Type: r.Type, Values: r.before}
-		// A cluster's successor starts afresh.
-		if !r.before.IsNull() && (r.Type != clusterType || r.Action == NoOp || r.Action == Update) {
-			before.Add(deployed)
-		}
-		if r.Type == aksrules.SubnetType && r.destroyed() && r.id != "" {
-			after.DeleteSubnet(r.id)
-		}
-		if r.after.IsNull() {
-			continue
-		}
-		planned := aksrules.Resource{Address: r.Address, Type: r.Type, Values: r.after, Unknown: r.unknown, Arrival: j.arrivalOf(r), VersionEdited: j.versionEdited[r] || r.Action == Replace}
-		if r.unknown != "" {
-			planned.Origin = func(argument string) string { return origins.of(r, argument) }
-		}
-		after.Add(planned)
-	}
-	for _, cluster := range before.Clusters() {
-		found.before[cluster.ID] = cluster
-	}
-	found.after = after.Clusters()
-	return found
-}
-
-func (j *judge) arrivalOf(r *resource) aksrules.Arrival {
-	switch {
-	case j.rotates[r]:
-		return aksrules.Rotates
-	case r.Action == Replace && r.createsFirst:
-		return aksrules.ReplacedBeforeDeletion
-	case r.Action == Replace:
-		return aksrules.ReplacedAfterDeletion
-	}
-	return aksrules.InPlace
 }

@@ -21,7 +21,7 @@ func rotating(rows []aksargs.Argument) []string {
 }
 
 // checkRotation reports an update that rebuilds every node of a pool.
-func (j *judge) checkRotation(u update) {
+func (j *judge) checkRotation(u update) (rotates bool) {
 	names := rotatingFields
 	if u.Type == clusterType {
 		names = rotatingOnDefaultPool
@@ -33,9 +33,9 @@ func (j *judge) checkRotation(u update) {
 		}
 	}
 	if len(fields) > 0 {
-		j.rotates[u.resource] = true
-		j.reportRotation(u.resource, u.pool.planned("temporary_name_for_rotation"), fields)
+		j.reportRotation(u.resource, j.planned(u.pool, "temporary_name_for_rotation"), fields)
 	}
+	return len(fields) > 0
 }
 
 // migratesInPlace is true between the OS images that AKS can swap without a new pool.

@@ -36,7 +36,7 @@ func (j *judge) reportDestruction(r *resource, finding Finding, fields []field) 
 		return
 	}
 	root := r.root()
-	autoscaled := r.Type == poolType && r.after.Get("auto_scaling_enabled").IsTrue()
+	autoscaled := r.Type == poolType && autoscalerOf(root).after.IsTrue()
 	incidental := func(attribute string) bool {
 		return slices.Contains(incidentalAttributes, attribute) || autoscaled && attribute == "node_count"
 	}

@@ -1,0 +1,69 @@
+package plancheck
+
+import "github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksrules"
+
+// stacks is the plan's AKS clusters with what they stand on, as they are deployed and as they will be.
+type stacks struct {
+	judge          *judge
+	before, after  aksrules.Stack
+	byAddress      map[string]*resource
+	origins        idOrigins
+	networkChanges bool
+}
+
+// newStacks returns nil if the plan changes no cluster, pool or network.
+func (j *judge) newStacks() *stacks {
+	clusterChanges, networkChanges := false, false
+	for _, r := range j.resources {
+		if !r.data && r.Action != NoOp {
+			clusterChanges = clusterChanges || r.Type == clusterType || r.Type == poolType
+			networkChanges = networkChanges || r.Type == aksrules.SubnetType || r.Type == aksrules.NetworkType
+		}
+	}
+	if !clusterChanges && !networkChanges {
+		return nil
+	}
+	s := &stacks{judge: j, byAddress: map[string]*resource{}, origins: newIDOrigins(j), networkChanges: networkChanges}
+	for _, read := range j.read {
+		s.before.Add(read)
+		s.after.Add(read)
+	}
+	return s
+}
+
+func (s *stacks) add(u update) {
+	r := u.resource
+	if r.data || r.deposed != "" || !aksrules.Reads(r.Type) {
+		return
+	}
+	s.byAddress[r.Address] = r
+	side := aksrules.Resource{Address: r.Address, Type: r.Type, Values: r.before, Splitter: &s.judge.splitter}
+	// A cluster's successor starts afresh.
+	if !r.before.IsNull() && (r.Type != clusterType || r.Action == NoOp || r.Action == Update) {
+		s.before.Add(side)
+	}
+	if r.Type == aksrules.SubnetType && r.destroyed() && r.id != "" {
+		s.after.DeleteSubnet(r.id)
+	}
+	if r.after.IsNull() {
+		return
+	}
+	_, versionEdited := u.edits["kubernetes_version"]
+	side.Values, side.Unknown, side.Arrival, side.VersionEdited = r.after, r.unknown, u.arrival(), versionEdited || r.Action == Replace
+	if r.unknown != "" {
+		side.Origin = func(argument string) string { return s.origins.of(r, argument) }
+	}
+	s.after.Add(side)
+}
+
+func (u update) arrival() aksrules.Arrival {
+	switch {
+	case u.rotates:
+		return aksrules.Rotates
+	case u.Action == Replace && u.createsFirst:
+		return aksrules.ReplacedBeforeDeletion
+	case u.Action == Replace:
+		return aksrules.ReplacedAfterDeletion
+	}
+	return aksrules.InPlace
+}
