@@ -5,7 +5,7 @@ locals {
   ssh_key_supplied = nonsensitive(sensitive(var.public_ssh_key != null && var.public_ssh_key != ""))
 
   generated_public_key = one(terraform_data.generated_ssh_key[*].triggers_replace.public_key)
-  deployed_ssh_key     = one(flatten(azurerm_kubernetes_cluster.main.linux_profile[*].ssh_key[0].key_data))
+  deployed_ssh_key     = one(flatten(local.cluster.linux_profile[*].ssh_key[0].key_data))
 
   # Azure keeps whatever spelling it was sent, so the comparison looks for the key's material in it.
   # A profile that is missing on either side is left to the rule for admin_username.
@@ -26,7 +26,7 @@ resource "tls_private_key" "ssh" {
 # Keeps the pair that the cluster was given, so that replacing tls_private_key.ssh cannot lose the
 # only private key. `input` would do, but its copy in `output` is not sensitive.
 resource "terraform_data" "generated_ssh_key" {
-  count = length(tls_private_key.ssh)
+  count = var.admin_username == null ? 0 : 1
 
   triggers_replace = {
     public_key  = tls_private_key.ssh[0].public_key_openssh

@@ -19,6 +19,14 @@ locals {
   entra_configured           = var.rbac_aad_tenant_id != null || var.rbac_aad_admin_group_object_ids != null
   api_server_profile_enabled = var.api_server_authorized_ip_ranges != null || var.api_server_vnet_integration_enabled == true
 
+  # The patch channel turns "1.33" into "1.33.6" in Azure. Null then keeps what is there.
+  cluster_versions = {
+    for part, version in {
+      control_plane = { wanted = var.kubernetes_version, live = one(data.azurerm_kubernetes_cluster.before[*].kubernetes_version) }
+      default_pool  = { wanted = var.orchestrator_version, live = one(local.live_default_pool[*].orchestrator_version) }
+    } : part => var.automatic_channel_upgrade != "patch" || version.wanted == null ? version.wanted : startswith(coalesce(version.live, "none"), "${version.wanted}.") ? null : version.wanted
+  }
+
   local_dns_refusal = <<-EOT
     %s cannot be applied, because azurerm has no argument for LocalDNS. Remove the input, which changes nothing in Azure, and set LocalDNS beside the module:
 
@@ -43,18 +51,12 @@ locals {
     max_count            = local.default_pool_autoscaled ? var.agents_max_count : null
 
     # After the first plan, the count belongs to the autoscaler.
-    node_count = !local.default_pool_autoscaled ? var.agents_count : local.cluster_pin_is_new ? var.agents_initial_count : null
+    node_count = !local.default_pool_autoscaled ? var.agents_count : local.module_is_new ? var.agents_initial_count : null
 
     node_network_profile = local.default_pool_network_profile
   }
 
   default_pool_network_profile = local.default_pool_autoscaled && !var.full_node_network_profile_enabled ? null : var.node_network_profile
-
-  # The provider rotates a pool when one of these changes only in letter case, so the first spelling stays.
-  default_pool_spelling = {
-    for name, wanted in local.cluster_choices.spelling : name =>
-    lower(jsonencode(wanted)) == lower(jsonencode(local.cluster_pin.spelling[name])) ? local.cluster_pin.spelling[name] : wanted
-  }
 
   # The provider replaces a pool, or the whole cluster, that has a drain timeout or an undrainable
   # behaviour in Azure and none in its configuration. Sending Azure's defaults makes that an update.
@@ -72,4 +74,18 @@ locals {
       node_soak_duration_in_minutes = var.agents_pool_node_soak_duration_in_minutes
       undrainable_node_behavior     = var.agents_pool_undrainable_node_behavior != null ? var.agents_pool_undrainable_node_behavior : local.upgrade_defaults.undrainable_node_behavior
   }]
+}
+
+# The provider rotates a pool when one of these changes only in letter case, so each keeps its spelling
+# until one of them really changes. Earlier releases kept the first spelling in the pin.
+resource "terraform_data" "default_pool_spelling" {
+  input = {
+    for name, wanted in local.cluster_choices.spelling : name =>
+    lower(jsonencode(wanted)) == lower(jsonencode(local.cluster_pin.spelling[name])) ? local.cluster_pin.spelling[name] : wanted
+  }
+  triggers_replace = lower(jsonencode(local.cluster_choices.spelling))
+
+  lifecycle {
+    ignore_changes = [input]
+  }
 }

@@ -51,7 +51,7 @@ resource "azurerm_log_analytics_solution" "main" {
   resource_group_name   = local.insights_workspace.resource_group_name
   workspace_name        = local.insights_workspace.name
   workspace_resource_id = local.insights_workspace.id
-  tags                  = merge(var.tags, try(local.companion_policy_tags.solution[lower("${local.insights_workspace.resource_group_name}/ContainerInsights(${local.insights_workspace.name})")], {}))
+  tags                  = merge(var.tags, try(local.policy_tags.solution[lower("${local.insights_workspace.resource_group_name}/ContainerInsights(${local.insights_workspace.name})")], {}))
 
   plan {
     publisher = "Microsoft"
@@ -76,7 +76,7 @@ resource "azurerm_monitor_data_collection_rule" "dcr" {
   location            = local.container_insights_fixed.rule.location
   resource_group_name = azurerm_kubernetes_cluster.main.resource_group_name
   description         = "What Container Insights collects from the cluster."
-  tags                = merge(var.tags, try(local.companion_policy_tags.rule[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${local.collection_rule_name}")], {}))
+  tags                = merge(var.tags, try(local.policy_tags.rule[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${local.collection_rule_name}")], {}))
 
   destinations {
     log_analytics {

@@ -11,7 +11,7 @@ resource "azurerm_monitor_action_group" "main" {
   name                = "${azurerm_kubernetes_cluster.main.name}-alerts"
   short_name          = substr(azurerm_kubernetes_cluster.main.name, 0, 12)
   resource_group_name = azurerm_kubernetes_cluster.main.resource_group_name
-  tags                = merge(var.tags, try(local.companion_policy_tags.action_group[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${azurerm_kubernetes_cluster.main.name}-alerts")], {}))
+  tags                = merge(var.tags, try(local.policy_tags.action_group[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${azurerm_kubernetes_cluster.main.name}-alerts")], {}))
 
   dynamic "email_receiver" {
     for_each = var.alerts.email_receivers
@@ -34,7 +34,7 @@ resource "azurerm_monitor_metric_alert" "main" {
   severity            = each.value.severity
   frequency           = each.value.frequency
   window_size         = each.value.window_size
-  tags                = merge(var.tags, try(local.companion_policy_tags.alert[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${azurerm_kubernetes_cluster.main.name}-${each.key}")], {}))
+  tags                = merge(var.tags, try(local.policy_tags.alert[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${azurerm_kubernetes_cluster.main.name}-${each.key}")], {}))
 
   criteria {
     metric_namespace = "Microsoft.ContainerService/managedClusters"

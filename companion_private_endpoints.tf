@@ -19,7 +19,7 @@ resource "azurerm_private_endpoint" "main" {
   location            = each.value.location
   resource_group_name = each.value.resource_group_name
   subnet_id           = each.value.subnet_id
-  tags                = merge(var.tags, try(local.companion_policy_tags.private_endpoint[lower("${each.value.resource_group_name}/${each.value.name}")], {}))
+  tags                = merge(var.tags, try(local.policy_tags.private_endpoint[lower("${each.value.resource_group_name}/${each.value.name}")], {}))
 
   private_service_connection {
     name                           = "api-server"

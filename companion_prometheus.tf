@@ -28,7 +28,7 @@ resource "azurerm_monitor_data_collection_endpoint" "prometheus" {
   location            = local.prometheus_fixed.workspace.location
   resource_group_name = azurerm_kubernetes_cluster.main.resource_group_name
   kind                = "Linux"
-  tags                = merge(var.tags, try(local.companion_policy_tags.endpoint[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${local.prometheus_name}")], {}))
+  tags                = merge(var.tags, try(local.policy_tags.endpoint[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${local.prometheus_name}")], {}))
 
   lifecycle {
     ignore_changes       = [location]
@@ -51,7 +51,7 @@ resource "azurerm_monitor_data_collection_rule" "prometheus" {
   data_collection_endpoint_id = azurerm_monitor_data_collection_endpoint.prometheus[0].id
   kind                        = "Linux"
   description                 = "Sends the cluster's Prometheus metrics to an Azure Monitor workspace."
-  tags                        = merge(var.tags, try(local.companion_policy_tags.rule[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${local.prometheus_name}")], {}))
+  tags                        = merge(var.tags, try(local.policy_tags.rule[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${local.prometheus_name}")], {}))
 
   destinations {
     monitor_account {
@@ -97,7 +97,7 @@ resource "azurerm_monitor_alert_prometheus_rule_group" "main" {
   scopes              = [var.managed_prometheus.workspace_id, azurerm_kubernetes_cluster.main.id]
   interval            = "PT1M"
   rule_group_enabled  = true
-  tags                = merge(var.tags, try(local.companion_policy_tags.rule_group[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${azurerm_kubernetes_cluster.main.name}-${each.key}")], {}))
+  tags                = merge(var.tags, try(local.policy_tags.rule_group[lower("${azurerm_kubernetes_cluster.main.resource_group_name}/${azurerm_kubernetes_cluster.main.name}-${each.key}")], {}))
 
   dynamic "rule" {
     for_each = each.value

@@ -95,6 +95,45 @@ resource "azurerm_role_assignment" "network_contributor_on_subnet" {
   }
 }
 
+# The cluster uses these roles while it is being created, so they cannot read its identity from it.
+locals {
+  prerequisite_roles = merge(
+    var.create_role_assignment_private_dns_zone ? { private_dns_zone = { role = "Private DNS Zone Contributor", scope = var.private_dns_zone_id } } : {},
+    var.create_role_assignment_kubelet_identity ? { kubelet_identity = { role = "Managed Identity Operator", scope = one(var.kubelet_identity[*].user_assigned_identity_id) } } : {},
+  )
+  prerequisite_roles_fixed = {
+    for key, grant in local.prerequisite_roles : key => {
+      scope        = grant.scope
+      principal_id = var.cluster_principal != null ? var.cluster_principal.object_id : one(data.azurerm_user_assigned_identity.cluster[*].principal_id)
+    }
+  }
+}
+
+# Apart from the trackers in companion_trackers.tf, which come after the cluster.
+resource "terraform_data" "prerequisite_role_tracker" {
+  for_each = { for key, role in local.prerequisite_roles_fixed : key => lower(jsonencode(role)) }
+  input    = { (each.value) = tolist([each.value]) }[each.value]
+}
+
+resource "azurerm_role_assignment" "prerequisite" {
+  for_each = local.prerequisite_roles_fixed
+
+  scope                = each.value.scope
+  principal_id         = each.value.principal_id
+  principal_type       = "ServicePrincipal"
+  role_definition_name = local.prerequisite_roles[each.key].role
+
+  lifecycle {
+    ignore_changes       = [scope, principal_id, principal_type]
+    replace_triggered_by = [terraform_data.prerequisite_role_tracker[each.key].output[1]]
+
+    postcondition {
+      condition     = alltrue([for name, value in each.value : lower(self[name]) == lower(value)])
+      error_message = "The scope of create_role_assignment_${each.key} or the cluster's identity changed: the role is held by ${self.principal_id} on ${self.scope}. ${format(local.replace_hint, "azurerm_role_assignment.prerequisite[\"${each.key}\"]")}"
+    }
+  }
+}
+
 check "subnet_roles" {
   assert {
     condition     = !var.create_role_assignment_network_contributor || local.cluster_principal_available
@@ -111,7 +150,7 @@ check "subnet_roles" {
 
 locals {
   cluster_principal_available = var.cluster_principal != null ? true : !local.uses_service_principal
-  cluster_principal_needed    = length(local.granted_pool_subnets) + length(var.network_contributor_role_assigned_subnet_ids) > 0
+  cluster_principal_needed    = length(local.granted_pool_subnets) + length(var.network_contributor_role_assigned_subnet_ids) + length(local.prerequisite_roles) > 0
 
   # While an existing cluster switches to a system-assigned identity, the provider plans an empty
   # principal. uuid() is unknown during a plan, which is the truth, and is never used by an apply.
@@ -121,6 +160,11 @@ locals {
     coalesce(azurerm_kubernetes_cluster.main.identity[0].principal_id, uuid()),
     null,
   )
+
+  # The plan keeps the old principal_id, which only a system-assigned identity has.
+  cluster_identity_changes_type = anytrue([
+    for identity in local.cluster.identity : (identity.type == "SystemAssigned") == (coalesce(identity.principal_id, "none") == "none")
+  ])
 
   # The nodes of a service principal cluster pull images as that principal.
   kubelet_principal_id = local.uses_service_principal ? local.cluster_principal_id : try(azurerm_kubernetes_cluster.main.kubelet_identity[0].object_id, uuid())

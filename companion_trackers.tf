@@ -42,10 +42,17 @@ locals {
     }
   }
 
+  # A principal that this plan brings into being is unknown, and yet certain to differ.
+  tracks_new_principal = {
+    acr_role           = local.uses_service_principal ? false : length(local.cluster.kubelet_identity) == 0
+    pool_subnet_role   = local.cluster_identity_changes_type
+    listed_subnet_role = local.cluster_identity_changes_type
+  }
+
   # Looking up an unknown key is what drops the type.
   tracked = {
     for kind, instances in local.tracked_text : kind => {
-      for key, text in instances : key => { (text) = tolist([text]) }[text]
+      for key, text in instances : key => { true = tolist([text]), false = { (text) = tolist([text]) }[text] }[lookup(local.tracks_new_principal, kind, false)]
     }
   }
 

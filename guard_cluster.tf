@@ -8,13 +8,20 @@
 locals {
   cluster_rebuild = "rebuild the cluster on purpose: run `terraform destroy -target=module.<name>.azurerm_kubernetes_cluster.main`, then apply"
 
+  # For a change that the pin itself refuses, which must go with the cluster.
+  cluster_rebuild_with_pin = "rebuild the cluster on purpose: run `terraform destroy -target=module.<name>.azurerm_kubernetes_cluster.main -target=module.<name>.terraform_data.cluster_pin`, then apply"
+  cluster_pin_reset        = "reset the module's record of the cluster by applying with -replace=module.<name>.terraform_data.cluster_pin"
+
   # A tripwire and its guard each keep the time of the plan that created them. A new tripwire beside
   # an old guard means a replacement and, unlike a new id, is known while planning.
   cluster_tripwire_is_new = terraform_data.cluster_tripwire.input == plantimestamp()
 
+  # format(local.replacement_refusal, SUBJECT, ADDRESS, LAST_RESORT)
   replacement_refusal = <<-EOT
-    This plan would replace the %s. The plan above marks the argument with "# forces replacement" and shows its deployed value on the left.
-    If it was changed in Azure, set the input to the deployed value. If the input is unknown until apply, apply its source first with -target. Otherwise undo the edit, or %s.
+    This plan would replace the %[1]s. The plan above says why:
+    - If it "is tainted", run `terraform untaint 'module.<name>.%[2]s'`.
+    - If an argument "forces replacement", its deployed value is on the left. Set the input to that value. If the input is unknown until apply, apply its source first with -target.
+    %[3]s.
   EOT
 }
 
@@ -36,7 +43,7 @@ resource "terraform_data" "cluster_guard" {
 
     postcondition {
       condition     = !local.cluster_tripwire_is_new || self.input == plantimestamp()
-      error_message = format(local.replacement_refusal, "cluster", local.cluster_rebuild)
+      error_message = format(local.replacement_refusal, "cluster", "azurerm_kubernetes_cluster.main", "- If that argument is the default pool's name, the system pool was swapped in Azure. Give agents_pool_name the new name.\nOr ${local.cluster_rebuild}")
     }
 
     postcondition {
@@ -52,6 +59,36 @@ resource "terraform_data" "cluster_guard" {
     postcondition {
       condition     = self.input == plantimestamp() || module.cluster_rules.verdict.windows_profile.holds
       error_message = module.cluster_rules.verdict.windows_profile.message
+    }
+
+    postcondition {
+      condition     = local.default_pool_rotates ? !contains(local.taken_pool_names, coalesce(var.temporary_name_for_rotation, "-")) : true
+      error_message = format(local.rotation_refusal, "the default pool", "temporary_name_for_rotation", jsonencode(var.temporary_name_for_rotation))
+    }
+
+    postcondition {
+      condition     = module.cluster_rules.verdict.network_policy.holds
+      error_message = module.cluster_rules.verdict.network_policy.message
+    }
+
+    # The cluster is sent what the pin holds. If the provider would replace the cluster over that, or
+    # there is no cluster, then the pin is wrong and the inputs may well be right.
+    precondition {
+      condition     = local.cluster_pin_is_new ? true : length(local.inputs_off_the_pin) == 0
+      error_message = <<-EOT
+        The module's record of the cluster is out of date for ${join(" and ", local.inputs_off_the_pin)}. That happens when the cluster is rebuilt, or changed outside Terraform.
+        To go on, ${local.cluster_pin_reset}. The reset itself changes nothing in Azure.
+      EOT
+    }
+
+    precondition {
+      condition     = module.cluster_rules.verdict.agents_pool_name.holds
+      error_message = module.cluster_rules.verdict.agents_pool_name.message
+    }
+
+    precondition {
+      condition     = module.cluster_rules.verdict.network_plugin.holds
+      error_message = module.cluster_rules.verdict.network_plugin.message
     }
 
     # BEGIN cluster preconditions, written by `make generate`

@@ -10,7 +10,7 @@ locals {
     network_plugin   = var.network_plugin
 
     # ignore_changes does not reach into a block that is being added or removed.
-    node_public_ip_tags   = jsonencode(one(local.default_pool_network_profile[*].node_public_ip_tags))
+    node_public_ip_tags   = replace(jsonencode(one(local.default_pool_network_profile[*].node_public_ip_tags)), "/^\\{\\}$/", "null")
     load_balancer_profile = var.load_balancer_profile_enabled
     nat_gateway_profile   = var.nat_gateway_profile != null
     windows_profile       = var.windows_profile != null
@@ -26,6 +26,7 @@ locals {
   }
 
   # Steps that Azure cannot undo. Once one is taken, the inputs must stay at it or go `onward`.
+  # The az command can remove two of the network policies, so the guard checks those against Azure.
   cluster_steps = {
     overlay = {
       input    = "network_plugin and network_plugin_mode"
@@ -43,13 +44,13 @@ locals {
       input    = "network_policy"
       deployed = "\"azure\""
       taken    = var.network_policy == "azure"
-      onward   = var.network_policy == "cilium"
+      onward   = true
     }
     calico_policy = {
       input    = "network_policy"
       deployed = "\"calico\""
       taken    = var.network_policy == "calico"
-      onward   = var.network_policy == "cilium"
+      onward   = true
     }
     cilium_policy = {
       input    = "network_policy"
@@ -87,6 +88,14 @@ locals {
   cluster_pin_is_new = local.cluster_pin.planned_at == plantimestamp()
   step_taken         = { for name, step in local.cluster_steps : name => try(local.cluster_pin.steps[name], false) ? true : step.taken }
 
+  # The first plan of this module call: a new cluster, an import or a migration. Resetting the pin leaves it false.
+  module_is_new = anytrue([for latch in time_offset.cluster_latch : lookup(latch.triggers, "planned_at", "") == plantimestamp()])
+
+  policy_is_dropped = local.cluster_pin_is_new ? false : anytrue([
+    for name, latch in time_offset.cluster_latch : latch.base_rfc3339 == local.latched_at && !local.cluster_steps[name].taken && var.network_policy != "cilium"
+    if contains(["azure_policy", "calico_policy"], name)
+  ])
+
   # Flat Azure CNI has no pod range until it moves to overlay.
   pod_cidr_may_change = local.cluster_pin_is_new || (local.cluster_pin.network_plugin == "azure" && !local.cluster_pin.steps.overlay)
 
@@ -96,13 +105,12 @@ locals {
     network_plugin      = local.step_taken.overlay ? "azure" : local.cluster_pin.network_plugin
     network_plugin_mode = local.step_taken.overlay ? "overlay" : var.network_plugin_mode
     network_data_plane  = local.step_taken.cilium_data_plane ? "cilium" : var.ebpf_data_plane
-    network_policy      = local.step_taken.cilium_policy ? "cilium" : var.network_policy
+    network_policy      = local.step_taken.cilium_policy ? "cilium" : local.policy_is_dropped ? null : var.network_policy
     oidc_issuer_enabled = local.step_taken.oidc_issuer ? true : null
     pod_cidr            = !local.pod_cidr_may_change ? null : var.net_profile_pod_cidr != null ? var.net_profile_pod_cidr : try(var.net_profile_pod_cidrs[0], null)
   }
 
-  latched_at       = "2000-01-01T00:00:00Z"
-  cluster_pin_note = "If the cluster was rebuilt, or an apply failed before it changed, the module's record is out of date: reset it by applying with -replace=module.<name>.terraform_data.cluster_pin."
+  latched_at = "2000-01-01T00:00:00Z"
 }
 
 resource "terraform_data" "cluster_pin" {
@@ -117,46 +125,21 @@ resource "terraform_data" "cluster_pin" {
 resource "time_offset" "cluster_latch" {
   for_each = local.cluster_steps
 
-  base_rfc3339   = local.step_taken[each.key] ? local.latched_at : null
+  base_rfc3339   = local.step_taken[each.key] ? local.latched_at : local.cluster_pin_is_new ? "2001-01-01T00:00:00Z" : null
   offset_seconds = 0
-  triggers       = { pin = terraform_data.cluster_pin.id }
+  triggers       = { planned_at = plantimestamp() }
 
   lifecycle {
+    ignore_changes = [triggers]
+
     postcondition {
-      condition     = local.cluster_pin_is_new ? true : each.value.taken || each.value.onward || self.base_rfc3339 != local.latched_at
-      error_message = <<-EOT
-        The change to ${each.value.input} undoes a step that Azure cannot take back: the deployed cluster has ${each.value.deployed}.
-        Restore ${each.value.input}, or ${local.cluster_rebuild}.
-        ${local.cluster_pin_note}
-      EOT
-    }
-  }
-}
-
-module "cluster_pin_rules" {
-  source = "./modules/guard-rules"
-
-  subject = "cluster"
-  way_out = local.cluster_rebuild
-
-  rules = {
-    agents_pool_name = {
-      input    = "agents_pool_name"
-      deployed = local.cluster_pin.agents_pool_name
-      wanted   = var.agents_pool_name
-      note     = local.cluster_pin_note
-    }
-    network_plugin = {
-      input    = "network_plugin"
-      deployed = local.cluster_pin.network_plugin
-      wanted   = local.cluster_pin.network_plugin == "kubenet" && local.step_taken.overlay ? "kubenet" : var.network_plugin
-      note     = "Only kubenet can change in place, to azure with network_plugin_mode = \"overlay\". ${local.cluster_pin_note}"
-    }
-    node_public_ip_tags = {
-      input    = "node_network_profile.node_public_ip_tags"
-      deployed = local.cluster_pin.node_public_ip_tags
-      wanted   = local.cluster_choices.node_public_ip_tags
-      note     = "An autoscaled pool gets these tags only with full_node_network_profile_enabled. ${local.cluster_pin_note}"
+      condition = local.cluster_pin_is_new ? true : each.value.taken || each.value.onward || self.base_rfc3339 != local.latched_at
+      error_message = join("\n", compact([
+        "The change to ${each.value.input} undoes a step that Azure cannot take back: the deployed cluster has ${each.value.deployed}.",
+        "Set ${each.value.input} back.",
+        try(local.cluster_pin.steps[each.key], false) ? null : "If the apply that took this step failed before the cluster changed, ${local.cluster_pin_reset}.",
+        "Or ${local.cluster_rebuild_with_pin}.",
+      ]))
     }
   }
 }

@@ -9,6 +9,21 @@ locals {
   pool_tripwires = merge(terraform_data.pool_tripwire_before, terraform_data.pool_tripwire_after)
   pool_swap      = "swap the pool for a new one by changing its name in the same edit"
 
+  pool_addresses = {
+    for key, pool in var.node_pools : key =>
+    "azurerm_kubernetes_cluster_node_pool.node_pool_create_${pool.create_before_destroy ? "before" : "after"}_destroy[\"${key}\"]"
+  }
+  pool_rebuilds = {
+    for key, address in local.pool_addresses : key =>
+    "replace the pool on purpose: apply with -replace='module.<name>.${address}' -replace='module.<name>.terraform_data.pool_pin[\"${key}\"]'"
+  }
+
+  # For each extra pool in Azure, the entries whose name fits it.
+  live_claims = {
+    for pool in local.live_pools : pool.name => [for key, namesakes in local.live_namesakes : key if contains(namesakes[*].name, pool.name)]
+    if pool.name != local.cluster_pin.agents_pool_name
+  }
+
   # A pool is missing from the state while `terraform import` or a refresh runs before the first apply.
   guarded_pools = {
     for key, pool in local.pool_inputs : key => merge(pool, { deployed = local.deployed_pools[key] })
@@ -27,8 +42,13 @@ module "pool_rules" {
     name = {
       input    = "node_pools[\"${each.key}\"].name"
       deployed = each.value.deployed.name
-      wanted   = can(regex("^${each.value.name}[0-9a-f]{0,4}$", each.value.deployed.name)) ? each.value.deployed.name : each.value.name
-      note     = "If this plan could not see the rename, or an earlier swap failed, pass -replace for both the pool and module.<name>.terraform_data.pool_pin[\"${each.key}\"]."
+      wanted   = length(regexall(local.pool_name_patterns[each.key][each.value.deployed.os_type == "Windows" ? "Windows" : "Linux"], each.value.deployed.name)) > 0 ? each.value.deployed.name : each.value.name
+      message  = <<-EOT
+        node_pools["${each.key}"].name differs from the deployed pool, which has "${each.value.deployed.name}", and this plan cannot swap the pool.
+        Set node_pools["${each.key}"].name to "${each.value.deployed.name}".
+        A swap needs a name that no pool in Azure has. It also needs a plan in which nothing that the module's depends_on names has a change: apply those first with -target.
+        Or ${local.pool_rebuilds[each.key]}.
+      EOT
     }
     node_network_profile_node_public_ip_tags = {
       input    = "node_pools[\"${each.key}\"].node_network_profile.node_public_ip_tags"
@@ -126,6 +146,17 @@ resource "terraform_data" "pool_tripwire_after" {
   }
 }
 
+resource "terraform_data" "cluster_update_tripwire" {
+  count = alltrue([for pool in var.node_pools : pool.create_before_destroy]) ? 0 : 1
+
+  input = plantimestamp()
+
+  lifecycle {
+    ignore_changes       = [input]
+    replace_triggered_by = [azurerm_kubernetes_cluster.main]
+  }
+}
+
 resource "terraform_data" "pool_guard" {
   for_each = { for key, rules in module.pool_rules : key => rules.verdict }
 
@@ -138,12 +169,38 @@ resource "terraform_data" "pool_guard" {
     ignore_changes = [input]
 
     postcondition {
-      condition = local.pool_tripwires[each.key].input != plantimestamp() || self.input == plantimestamp()
-      error_message = format(
-        local.replacement_refusal,
-        "pool node_pools[\"${each.key}\"]",
-        "replace the pool on purpose by adding -replace='module.<name>.terraform_data.pool_pin[\"${each.key}\"]'",
+      condition     = local.pool_tripwires[each.key].input != plantimestamp() || self.input == plantimestamp()
+      error_message = format(local.replacement_refusal, "pool node_pools[\"${each.key}\"]", local.pool_addresses[each.key], "Or ${local.pool_rebuilds[each.key]}")
+    }
+
+    postcondition {
+      condition = !lookup(local.pool_rotates, each.key, false) ? true : !contains(concat(local.taken_pool_names, [
+        for key, rotates in local.pool_rotates : var.node_pools[key].temporary_name_for_rotation if rotates && key != each.key
+      ]), coalesce(var.node_pools[each.key].temporary_name_for_rotation, "-"))
+      error_message = format(local.rotation_refusal, "node_pools[\"${each.key}\"]", "node_pools[\"${each.key}\"].temporary_name_for_rotation", jsonencode(var.node_pools[each.key].temporary_name_for_rotation))
+    }
+
+    # Terraform destroys what depends on the cluster before it updates the cluster.
+    postcondition {
+      condition = (
+        var.node_pools[each.key].create_before_destroy || !contains(local.known_pools, each.key) || local.tripwires_are_new ? true :
+        !contains(terraform_data.cluster_update_tripwire[*].input, plantimestamp()) || local.pool_tripwires[each.key].input != plantimestamp() ? true :
+        local.pool_pins[each.key].planned_at != plantimestamp() ? true :
+        !local.pool_is_absent[each.key] || alltrue([for keys in local.live_claims : length(keys) > 0])
       )
+      error_message = <<-EOT
+        This plan would delete the pool node_pools["${each.key}"] and then update the cluster. If that update failed, the pool would stay deleted.
+        Update the cluster first, with `terraform apply -target=module.<name>.azurerm_kubernetes_cluster.main`, and then apply again to swap the pool.
+      EOT
+    }
+
+    precondition {
+      condition     = each.value.name.holds ? true : !contains([for keys in local.live_claims : join(",", keys)], each.key)
+      error_message = <<-EOT
+        node_pools["${each.key}"] cannot be swapped, because Azure already has a pool "${join("\" and \"", local.live_namesakes[each.key][*].name)}" that is not in the state.
+        Choose another node_pools["${each.key}"].name. If a failed swap left that pool behind, delete it instead, and apply again:
+        ${join("\n", formatlist("`az aks nodepool delete --resource-group ${local.cluster.resource_group_name} --cluster-name ${local.cluster.name} --name %s`", local.live_namesakes[each.key][*].name))}
+      EOT
     }
 
     # BEGIN pool preconditions, written by `make generate`

@@ -10,12 +10,14 @@ locals {
       os_sku                = pool.os_sku
       priority              = pool.priority
       node_public_ip_tags   = replace(jsonencode(one(pool.node_network_profile[*].node_public_ip_tags)), "/^\\{\\}$/", "null")
-      spelling              = { for name in ["pod_subnet_id", "snapshot_id", "vm_size", "vnet_subnet_id"] : name => pool[name] }
     }
   }
 
   pool_pins    = merge(local.pool_choices, { for key, pin in terraform_data.pool_pin : key => merge(local.pool_choices[key], pin.input) if contains(keys(var.node_pools), key) })
   pool_pin_ids = { for key, pin in terraform_data.pool_pin : key => pin.id }
+
+  # Entries that were there before this plan.
+  known_pools = [for key, tracker in terraform_data.pool_name_tracker : key if tracker.triggers_replace != plantimestamp()]
 
   pool_spelling_conflicts = {
     for key, pool in var.node_pools : key => [
@@ -31,12 +33,16 @@ locals {
   }
 }
 
-# Fires for a new name, but not for one that is unknown until apply. companion_trackers.tf explains how.
-# Unlike the pin it outlives a swap, so its first timestamp tells a swapped pool from a new one.
+# A pool is swapped when Azure has no pool of its name, so a failed rename can be retried or undone.
+# companion_trackers.tf explains the indexes: `input[1]` fires when the pool is known to be absent, and
+# `output[1]` on that or any known change of the name. The timestamp is that of the entry's first plan.
 resource "terraform_data" "pool_name_tracker" {
   for_each = var.node_pools
 
-  input            = { (each.value.name) = tolist([each.value.name]) }[each.value.name]
+  input = {
+    true  = split(",", uuid() != "" ? each.value.name : "")
+    false = { (each.value.name) = tolist([each.value.name]) }[each.value.name]
+  }[local.pool_is_absent[each.key]]
   triggers_replace = plantimestamp()
 
   lifecycle {
@@ -47,10 +53,10 @@ resource "terraform_data" "pool_name_tracker" {
 resource "terraform_data" "pool_pin" {
   for_each = local.pool_inputs
 
-  input            = local.pool_choices[each.key]
-  triggers_replace = each.value.name
+  input = local.pool_choices[each.key]
 
   lifecycle {
+    # Earlier releases kept the name in triggers_replace.
     ignore_changes       = [input, triggers_replace]
     replace_triggered_by = [terraform_data.pool_name_tracker[each.key].output[1]]
 
@@ -88,7 +94,7 @@ resource "terraform_data" "pool_pin" {
       condition     = self.input.create_before_destroy == each.value.create_before_destroy
       error_message = <<-EOT
         node_pools["${each.key}"].create_before_destroy differs from the deployed pool, which has ${self.input.create_before_destroy}. Switching it would destroy the pool.
-        Set it back to ${self.input.create_before_destroy}. Or, to switch and keep the pool, add this beside the module call:
+        Set node_pools["${each.key}"].create_before_destroy to ${self.input.create_before_destroy}. Or, to switch and keep the pool, add this beside the module call:
 
           moved {
             from = module.<name>.azurerm_kubernetes_cluster_node_pool.node_pool_create_${self.input.create_before_destroy ? "before" : "after"}_destroy["${each.key}"]
@@ -104,7 +110,7 @@ resource "terraform_data" "pool_pin" {
       condition     = self.input.priority == each.value.priority
       error_message = <<-EOT
         node_pools["${each.key}"].priority differs from the deployed pool, which has "${self.input.priority}". Applying it would replace the pool.
-        Set it back, or ${local.pool_swap}.
+        Set node_pools["${each.key}"].priority back, or ${local.pool_swap}.
       EOT
     }
 
@@ -113,7 +119,7 @@ resource "terraform_data" "pool_pin" {
       condition     = self.input.node_public_ip_tags == local.pool_choices[each.key].node_public_ip_tags
       error_message = <<-EOT
         node_pools["${each.key}"].node_network_profile.node_public_ip_tags differs from the deployed pool, which has ${self.input.node_public_ip_tags == "null" ? "none" : self.input.node_public_ip_tags}. Applying it would replace the pool.
-        Set it back, or ${local.pool_swap}.
+        Set node_pools["${each.key}"].node_network_profile.node_public_ip_tags back, or ${local.pool_swap}.
       EOT
     }
   }

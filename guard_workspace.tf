@@ -19,8 +19,9 @@ resource "terraform_data" "workspace_pin" {
       condition     = contains(contains(local.interchangeable_skus, self.input) ? local.interchangeable_skus : [self.input], coalesce(var.log_analytics_workspace_sku, self.input))
       error_message = <<-EOT
         log_analytics_workspace_sku differs from the deployed workspace, which was created with "${self.input}". Applying it would replace the workspace.
-        Set log_analytics_workspace_sku back, or ${local.workspace_rebuild}.
-        If the tier was changed in Azure, apply with the second -replace alone.
+        Set log_analytics_workspace_sku back.
+        If the tier was changed in Azure, reset the module's record of it by applying with -replace='module.<name>.terraform_data.workspace_pin[0]'.
+        Or ${local.workspace_rebuild}.
       EOT
     }
   }
@@ -79,7 +80,7 @@ resource "terraform_data" "workspace_guard" {
 
     postcondition {
       condition     = terraform_data.workspace_tripwire[0].input != plantimestamp() || self.input == plantimestamp()
-      error_message = format(local.replacement_refusal, "workspace", local.workspace_rebuild)
+      error_message = format(local.replacement_refusal, "workspace", "azurerm_log_analytics_workspace.main[0]", "Or ${local.workspace_rebuild}")
     }
 
     # BEGIN workspace preconditions, written by `make generate`

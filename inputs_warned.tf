@@ -57,6 +57,26 @@ check "pools" {
   }
 }
 
+# The defaults stay as they are, because new ones would change deployed clusters.
+check "lapsed_defaults" {
+  assert {
+    condition     = var.agents_size != "Standard_D2s_v3"
+    error_message = "agents_size is Standard_D2s_v3, its default. Since July 2026 new subscriptions cannot deploy that series, and older ones get no more quota for it. Set agents_size to \"Standard_D2s_v5\" or another current size. On a deployed cluster that rotates the default pool, and needs temporary_name_for_rotation."
+  }
+
+  assert {
+    condition     = var.log_analytics_workspace_enabled && var.oms_agent_enabled ? var.msi_auth_for_monitoring_enabled == true : true
+    error_message = "Container Insights signs in with the workspace's key, and Azure has taken in no logs that way since October 2026. Set msi_auth_for_monitoring_enabled to true."
+  }
+}
+
+check "authorized_ranges" {
+  assert {
+    condition     = length(coalesce(var.api_server_authorized_ip_ranges, [])) > 0 || local.cluster_is_being_created ? true : length(coalesce(data.azurerm_kubernetes_cluster.after.api_server_authorized_ip_ranges, [])) == 0
+    error_message = "api_server_authorized_ip_ranges is empty, but the cluster has ranges, and azurerm cannot clear them. Write them into the input. Or, to open the API server to every address, ${format(local.az_update, "--api-server-authorized-ip-ranges \"\"")}."
+  }
+}
+
 check "leftovers" {
   assert {
     condition     = contains(["30s", "0s"], coalesce(var.interval_before_cluster_update, "0s"))

@@ -6,7 +6,7 @@
 resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_before_destroy" {
   for_each = { for key, pool in local.pools : key => pool if pool.create_before_destroy }
 
-  name                  = each.value.suffix_length > 0 ? "${each.value.name}${substr(md5(uuid()), 0, each.value.suffix_length)}" : each.value.name
+  name                  = each.value.name
   kubernetes_cluster_id = azurerm_kubernetes_cluster.main.id
 
   auto_scaling_enabled          = each.value.auto_scaling_enabled
@@ -163,7 +163,7 @@ resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_before_destroy
     create_before_destroy = true
 
     # A new name is the one edit that swaps a pool.
-    replace_triggered_by = [terraform_data.pool_pin[each.key].triggers_replace]
+    replace_triggered_by = [terraform_data.pool_name_tracker[each.key].input[1]]
 
     # A rule stops the plan when one of these really differs.
     ignore_changes = [
@@ -188,7 +188,7 @@ resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_before_destroy
 resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_after_destroy" {
   for_each = { for key, pool in local.pools : key => pool if !pool.create_before_destroy }
 
-  name                  = each.value.suffix_length > 0 ? "${each.value.name}${substr(md5(uuid()), 0, each.value.suffix_length)}" : each.value.name
+  name                  = each.value.name
   kubernetes_cluster_id = azurerm_kubernetes_cluster.main.id
 
   auto_scaling_enabled          = each.value.auto_scaling_enabled
@@ -343,7 +343,7 @@ resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_after_destroy"
 
   lifecycle {
     # A new name is the one edit that swaps a pool.
-    replace_triggered_by = [terraform_data.pool_pin[each.key].triggers_replace]
+    replace_triggered_by = [terraform_data.pool_name_tracker[each.key].input[1]]
 
     # A rule stops the plan when one of these really differs.
     ignore_changes = [

@@ -81,7 +81,7 @@ variable "tags" {
 }
 
 variable "ignored_tag_keys" {
-  description = "Tag keys that something else owns, such as Azure Policy. Their live values are looked up and kept, so they cause no diff. Letter case does not matter."
+  description = "Tag keys that something else owns, such as Azure Policy. Their live values are looked up and kept, so they cause no diff on the cluster, its pools or the resources beside them. Letter case does not matter."
   type        = set(string)
   default     = []
   nullable    = false

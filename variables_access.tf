@@ -133,6 +133,30 @@ variable "network_contributor_role_assigned_subnet_ids" {
   }
 }
 
+variable "create_role_assignment_private_dns_zone" {
+  description = "Grants the cluster's identity Private DNS Zone Contributor on the zone in `private_dns_zone_id`, before the cluster is created. Azure refuses the cluster without that role, so leave this false only if it is granted elsewhere."
+  type        = bool
+  default     = false
+  nullable    = false
+
+  validation {
+    condition     = !var.create_role_assignment_private_dns_zone ? true : startswith(coalesce(var.private_dns_zone_id, "System"), "/") && (var.identity_type == "UserAssigned" || var.cluster_principal != null)
+    error_message = "create_role_assignment_private_dns_zone needs a zone's id in private_dns_zone_id, and an identity that exists before the cluster: a UserAssigned identity_type, or cluster_principal. Set those, or remove the input."
+  }
+}
+
+variable "create_role_assignment_kubelet_identity" {
+  description = "Grants the cluster's identity Managed Identity Operator on the identity in `kubelet_identity`, before the cluster is created. Azure refuses the cluster without that role, so leave this false only if it is granted elsewhere."
+  type        = bool
+  default     = false
+  nullable    = false
+
+  validation {
+    condition     = !var.create_role_assignment_kubelet_identity ? true : one(var.kubelet_identity[*].user_assigned_identity_id) != null && (var.identity_type == "UserAssigned" || var.cluster_principal != null)
+    error_message = "create_role_assignment_kubelet_identity needs kubelet_identity.user_assigned_identity_id, and an identity that exists before the cluster: a UserAssigned identity_type, or cluster_principal. Set those, or remove the input."
+  }
+}
+
 variable "cluster_principal" {
   type        = object({ object_id = string })
   default     = null

@@ -9,7 +9,7 @@ variable "agents_pool_name" {
 }
 
 variable "agents_size" {
-  description = "VM size of the nodes. A change rotates the pool."
+  description = "VM size of the nodes. New subscriptions cannot deploy the default, so choose one such as `Standard_D2s_v5`. A change rotates the pool."
   type        = string
   default     = "Standard_D2s_v3"
 }
@@ -103,7 +103,7 @@ variable "only_critical_addons_enabled" {
 }
 
 variable "temporary_name_for_rotation" {
-  description = "Name of the pool that carries the load while the default pool is rotated."
+  description = "Name of the pool that carries the load while the default pool is rotated. No other pool may have it."
   type        = string
   default     = null
 }

@@ -48,7 +48,7 @@ variable "client_secret" {
 }
 
 variable "kubelet_identity" {
-  description = "Existing identity that the nodes use, for example to pull images. Null lets AKS create one. Fixed once deployed."
+  description = "Existing identity that the nodes use, for example to pull images. Null lets AKS create one. The cluster's identity needs a role on it: see `create_role_assignment_kubelet_identity`. Fixed once deployed."
   type = object({
     client_id                 = optional(string)
     object_id                 = optional(string)

@@ -25,7 +25,7 @@ variable "network_mode" {
 }
 
 variable "network_policy" {
-  description = "Network policy engine: `azure`, `calico` or `cilium`. Once set, the only change is to `cilium`."
+  description = "Network policy engine: `azure`, `calico` or `cilium`. Once set, it can change to `cilium`. `azure` and `calico` can be removed with the `az` command that the plan prints."
   type        = string
   default     = null
 
@@ -212,7 +212,7 @@ variable "bootstrap_profile" {
 }
 
 variable "api_server_authorized_ip_ranges" {
-  description = "CIDR ranges that may reach the public API server. Null allows every address."
+  description = "CIDR ranges that may reach the public API server. Null allows every address on a new cluster. azurerm cannot clear the ranges of a deployed one: the plan warns, and prints the `az` command."
   type        = set(string)
   default     = null
 }
@@ -247,7 +247,7 @@ variable "private_cluster_public_fqdn_enabled" {
 }
 
 variable "private_dns_zone_id" {
-  description = "DNS zone of a private cluster: a zone's resource id, `System` for one that AKS manages, or `None`. Fixed once deployed."
+  description = "DNS zone of a private cluster: a zone's resource id, `System` for one that AKS manages, or `None`. On a zone of your own, the cluster's identity needs a role: see `create_role_assignment_private_dns_zone`. Fixed once deployed."
   type        = string
   default     = null
 

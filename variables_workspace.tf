@@ -27,7 +27,7 @@ variable "oms_agent_enabled" {
 }
 
 variable "msi_auth_for_monitoring_enabled" {
-  description = "Lets that agent sign in with a managed identity instead of the workspace key."
+  description = "Lets that agent sign in with a managed identity instead of the workspace key. Set it to true: Azure no longer takes in logs that are sent with the key."
   type        = bool
   default     = null
 }

@@ -16,7 +16,7 @@ resource "azurerm_log_analytics_workspace" "main" {
   name                = local.workspace_name
   resource_group_name = local.workspace_resource_group_name
   location            = var.location
-  tags                = merge(var.tags, local.workspace_policy_tags)
+  tags                = merge(var.tags, try(local.policy_tags.workspace[lower("${local.workspace_resource_group_name}/${local.workspace_name}")], {}))
 
   allow_resource_only_permissions         = var.log_analytics_workspace_allow_resource_only_permissions
   cmk_for_query_forced                    = var.log_analytics_workspace_cmk_for_query_forced

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,6 +37,16 @@ func ignored(rows []aksargs.Argument) []string {
 		}
 	}
 	return paths
+}
+
+// Rotating lists the arguments that rotate the resource's pool. The default pool's os_sku is left
+// out, because every image that it may run follows the others in place.
+func (g guard) Rotating() []string {
+	rows := g.Table.Arguments
+	if pool, found := g.Table.Lookup(aksargs.DefaultPool); found {
+		rows = pool.Nested
+	}
+	return slices.DeleteFunc(aksargs.Names(rows, aksargs.Rotates), func(name string) bool { return name == "os_sku" })
 }
 
 // Rules has one rule for each guarded argument that an input feeds.

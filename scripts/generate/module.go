@@ -65,7 +65,7 @@ func fillRegions(source []byte) ([]byte, error) {
 }
 
 var guards = map[string]guard{
-	"cluster":   {Table: aksargs.Cluster, deployed: "azurerm_kubernetes_cluster.main", wanted: "var", Verdict: "module.cluster_rules.verdict"},
+	"cluster":   {Table: aksargs.Cluster, deployed: "local.cluster", wanted: "var", Verdict: "module.cluster_rules.verdict"},
 	"pool":      {Table: aksargs.Pool, deployed: "each.value.deployed", wanted: "each.value", entry: `node_pools[\"${each.key}\"].`, Verdict: "each.value"},
 	"workspace": {Table: aksargs.Workspace, deployed: "azurerm_log_analytics_workspace.main[0]", wanted: "var", Verdict: "module.workspace_rules[0].verdict"},
 }

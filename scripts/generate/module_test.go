@@ -24,7 +24,7 @@ func TestTheModuleIsUpToDate(t *testing.T) {
 	}
 
 	// A region whose markers were damaged would never be stale.
-	assert.Len(t, region.FindAllString(all.String(), -1), 8, "each resource has rules and preconditions, and two have an ignore list")
+	assert.Len(t, region.FindAllString(all.String(), -1), 11, "three each of rules, preconditions and rotation triggers, and two ignore lists")
 }
 
 func TestAStaleRegionIsRewritten(t *testing.T) {

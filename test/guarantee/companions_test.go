@@ -41,6 +41,7 @@ var companionEdits = []edit{
 	adds("", `role_assignments = { reader = { principal_id = `+guid+`, role_definition_name = "Reader" } }`, "azurerm_role_assignment"),
 	adds(profiles, `workload_identity_enabled = true, federated_identity_credentials = { app = { namespace = "app", service_account = "app", identity_id = `+userIdentity+` } }`, "azurerm_federated_identity_credential"),
 	adds(onSubnet, `private_endpoints = { hub = { subnet_id = `+otherSubnet+` } }`, "azurerm_private_endpoint"),
+	adds(private, `create_role_assignment_private_dns_zone = true, create_role_assignment_kubelet_identity = true`, "azurerm_role_assignment.prerequisite"),
 	adds("", `lock = {}`, "azurerm_management_lock"),
 
 	adds("", `diagnostic_settings = { audit = { workspace_id = `+sharedWorkspace+` } }`, "azurerm_monitor_diagnostic_setting"),

@@ -55,7 +55,7 @@ func everydayEdits(t *testing.T) []edit {
 			}),
 		},
 
-		{name: "another key", set: keyInput(t, "ok-plain-rsa2048.pub"), want: stops("public_ssh_key", keyMaterial(t, "ok-plain-rsa3072.pub"), "az aks update")},
+		{name: "another key", set: keyInput(t, "ok-plain-rsa2048.pub"), want: stops("public_ssh_key", keyMaterial(t, "ok-plain-rsa3072.pub"), "az aks update", "--node-image-only")},
 		{name: "the key is dropped", set: `public_ssh_key = ""`, want: stops("public_ssh_key")},
 		{name: "the key is changed in Azure", drift: storedKey(key(t, "ok-plain-rsa2048.pub")), want: stops("public_ssh_key", keyMaterial(t, "ok-plain-rsa2048.pub"))},
 		{set: `admin_username = "Ops"`, want: stops(`Set admin_username to "ops"`)},

@@ -22,6 +22,7 @@ const stacksPerPlan = 40
 func tables(t *testing.T) map[string][]edit {
 	return map[string][]edit{
 		"replace rules": slices.Concat(fixedArguments, oneWayArguments, rotatingArguments, poolArguments, workspaceArguments),
+		"second steps":  slices.Concat(temporaryNames, keptValues, operatorChanges),
 		"everyday":      everydayEdits(t),
 		"key spellings": keySpellings(t),
 		"each input":    otherInputs(),

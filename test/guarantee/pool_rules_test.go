@@ -58,6 +58,10 @@ var poolChanges = []edit{
 		set: pool(windows, `os_sku = "Windows2019"`), want: poolStops("os_sku", `"Windows2022"`),
 	},
 	{
+		name: "a suffixed Windows pool is given another os_type", from: join(flatAzureCNI, pool(`os_type = "Windows", exact_name = false`)),
+		set: pool(`exact_name = false`), want: poolStops("os_type", `"Windows"`),
+	},
+	{
 		name: "pool values unknown until apply", from: pool(spot), want: quiet,
 		set: pool(spot, `name = `+later(`"work"`), `priority = `+later(`"Spot"`), `eviction_policy = `+later(`"Deallocate"`), `spot_max_price = `+later("0.5")),
 	},

@@ -110,7 +110,7 @@ var oneWayArguments = []edit{
 	{set: `oidc_issuer_enabled = true`, want: changes("oidc_issuer_enabled")},
 	{from: overlay, then: stepped, set: `oidc_issuer_enabled = false`, want: stopsEarly("oidc_issuer_enabled", "has true")},
 
-	{set: `agents_pool_name = "other"`, want: stopsEarly(`Set agents_pool_name to "nodepool"`)},
+	{set: `agents_pool_name = "other"`, want: stops(`Set agents_pool_name to "nodepool"`)},
 	{name: "a failed rotation is resumed", drift: renameDefaultPool("spare"), want: rotates("name")},
 	{name: "another default pool in Azure", drift: renameDefaultPool("other"), want: trips("This plan would replace the cluster")},
 
@@ -137,18 +137,18 @@ var oneWayArguments = []edit{
 	{from: overlay, then: stepped, name: "an API server subnet unknown until apply", set: `api_server_subnet_id = ` + later(otherSubnet), want: trips("unknown until apply")},
 
 	{set: overlay, want: changes("network_plugin")},
-	{set: `network_plugin = "azure"`, want: stopsEarly(`Set network_plugin to "kubenet"`)},
-	{from: flatAzureCNI, set: `network_plugin = "none", network_policy = "cilium"`, want: stopsEarly(`Set network_plugin to "azure"`)},
+	{set: `network_plugin = "azure"`, want: stops(`Set network_plugin to "kubenet"`)},
+	{from: flatAzureCNI, set: `network_plugin = "none", network_policy = "cilium"`, want: stops(`Set network_plugin to "azure"`)},
 	{from: flatAzureCNI, set: `network_plugin_mode = "overlay", net_profile_pod_cidr = "10.8.0.0/16"`, want: changes("network_profile.pod_cidr")},
 	{from: overlay, then: stepped, name: "every step stays taken", want: quiet},
 	{from: overlay, then: stepped, set: `network_plugin_mode = null`, want: stopsEarly("network_plugin_mode", `"overlay"`)},
 	{from: overlay, then: stepped, set: `network_plugin = "kubenet", network_plugin_mode = null, ebpf_data_plane = null`, want: stopsEarly("network_plugin", `"azure"`)},
 
 	{set: `network_policy = "calico"`, want: changes("network_policy")},
-	{from: flatAzureCNI, set: `network_policy = "calico"`, want: stopsEarly("network_policy", `has "azure"`)},
+	{from: flatAzureCNI, set: `network_policy = "calico"`, want: stops("network_policy", `has "azure"`)},
 	{from: flatAzureCNI, set: `network_policy = "cilium", ebpf_data_plane = "cilium"`, want: changes("network_data_plane")},
 	{then: calicoAndNAT, set: cilium, want: changes("network_policy")},
-	{then: calicoAndNAT, set: `network_policy = null`, want: stopsEarly("network_policy", `has "calico"`)},
+	{then: calicoAndNAT, set: `network_policy = null`, want: stops("network_policy", `has "calico"`, "--network-policy none")},
 	{from: overlay, then: stepped, set: `network_policy = "calico"`, want: stopsEarly("network_policy", `has "cilium"`)},
 	{from: overlay, then: stepped, set: `ebpf_data_plane = null`, want: stopsEarly("ebpf_data_plane", `has "cilium"`)},
 	{from: flatAzureCNI, name: "an operator moves to Cilium", drift: operatorSets("", "networkProfile.networkDataplane", "cilium"), want: trips("This plan would replace the cluster")},

@@ -12,6 +12,8 @@ mock_provider "azurerm" {
 }
 
 variables {
+  agents_size                     = "Standard_D2s_v5"
+  msi_auth_for_monitoring_enabled = true
   prefix                          = "test"
   location                        = "westeurope"
   resource_group_name             = "rg"
@@ -41,7 +43,7 @@ run "a_different_cluster_stops_the_plan" {
     edge_zone           = "losangeles"
 
     private_cluster_enabled           = true
-    private_dns_zone_id               = "None"
+    private_dns_zone_id               = "System"
     dns_prefix_private_cluster        = "private"
     role_based_access_control_enabled = true
     http_application_routing_enabled  = true

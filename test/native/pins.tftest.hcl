@@ -7,11 +7,13 @@ mock_provider "azurerm" {
 }
 
 variables {
+  agents_size                     = "Standard_D2s_v5"
+  msi_auth_for_monitoring_enabled = true
   prefix                          = "test"
   location                        = "westeurope"
   resource_group_name             = "rg"
   log_analytics_workspace_enabled = false
-  net_profile_pod_cidr            = "10.244.0.0/16"
+  network_plugin                  = "azure"
   node_pools                      = { win = { name = "win", vm_size = "Standard_D4s_v5", node_count = 1, os_type = "Windows", os_sku = "Windows2019" } }
 }
 
@@ -21,19 +23,32 @@ run "a_different_choice_stops_the_plan" {
   command = plan
 
   variables {
-    agents_pool_name     = "system"
-    network_plugin       = "azure"
     node_network_profile = { node_public_ip_tags = { RoutingPreference = "Internet" } }
   }
 
   expect_failures = [azurerm_kubernetes_cluster.main]
 }
 
-run "a_different_pod_range_stops_the_plan" {
+run "a_different_name_or_plugin_stops_the_plan" {
   command = plan
 
   variables {
-    net_profile_pod_cidr = "10.240.0.0/16"
+    agents_pool_name = "system"
+    network_plugin   = "none"
+  }
+
+  expect_failures = [terraform_data.cluster_guard]
+}
+
+run "a_record_that_the_provider_contradicts_stops_the_plan" {
+  command = plan
+
+  plan_options {
+    replace = [azurerm_kubernetes_cluster.main]
+  }
+
+  variables {
+    agents_pool_name = "system"
   }
 
   expect_failures = [terraform_data.cluster_guard]

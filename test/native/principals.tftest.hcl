@@ -3,10 +3,12 @@
 mock_provider "azurerm" {}
 
 variables {
-  prefix              = "test"
-  location            = "westeurope"
-  resource_group_name = "rg"
-  cluster_principal   = { object_id = "eeeeeeee-0000-0000-0000-000000000005" }
+  agents_size                     = "Standard_D2s_v5"
+  msi_auth_for_monitoring_enabled = true
+  prefix                          = "test"
+  location                        = "westeurope"
+  resource_group_name             = "rg"
+  cluster_principal               = { object_id = "eeeeeeee-0000-0000-0000-000000000005" }
 
   network_contributor_role_assigned_subnet_ids = { nodes = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/rg/providers/Microsoft.Network/virtualNetworks/vnet/subnets/nodes" }
 }

@@ -3,9 +3,11 @@
 mock_provider "azurerm" {}
 
 variables {
-  prefix              = "test"
-  location            = "westeurope"
-  resource_group_name = "rg"
+  agents_size                     = "Standard_D2s_v5"
+  msi_auth_for_monitoring_enabled = true
+  prefix                          = "test"
+  location                        = "westeurope"
+  resource_group_name             = "rg"
 }
 
 run "roles_need_a_principal_and_a_scope" {

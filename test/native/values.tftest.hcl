@@ -3,9 +3,11 @@
 mock_provider "azurerm" {}
 
 variables {
-  prefix              = "test"
-  location            = "westeurope"
-  resource_group_name = "rg"
+  agents_size                     = "Standard_D2s_v5"
+  msi_auth_for_monitoring_enabled = true
+  prefix                          = "test"
+  location                        = "westeurope"
+  resource_group_name             = "rg"
 }
 
 run "unknown_choices_are_refused" {
@@ -103,4 +105,15 @@ run "local_dns_is_refused" {
   }
 
   expect_failures = [var.agents_pool_local_dns_config, var.local_dns_config]
+}
+
+run "a_role_needs_its_scope" {
+  command = plan
+
+  variables {
+    create_role_assignment_private_dns_zone = true
+    create_role_assignment_kubelet_identity = true
+  }
+
+  expect_failures = [var.create_role_assignment_private_dns_zone, var.create_role_assignment_kubelet_identity]
 }

@@ -3,9 +3,11 @@
 mock_provider "azurerm" {}
 
 variables {
-  prefix              = "test"
-  location            = "westeurope"
-  resource_group_name = "rg"
+  agents_size                     = "Standard_D2s_v5"
+  msi_auth_for_monitoring_enabled = true
+  prefix                          = "test"
+  location                        = "westeurope"
+  resource_group_name             = "rg"
 }
 
 run "idle_inputs_warn" {
@@ -20,6 +22,9 @@ run "idle_inputs_warn" {
     public_ssh_key       = file("test/testdata/keys/ok-plain-rsa2048.pub")
     rbac_aad_tenant_id   = "22222222-2222-2222-2222-222222222222"
     api_server_subnet_id = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/rg/providers/Microsoft.Network/virtualNetworks/vnet/subnets/api"
+
+    agents_size                     = "Standard_D2s_v3"
+    msi_auth_for_monitoring_enabled = null
 
     interval_before_cluster_update = "5m"
 
@@ -59,6 +64,7 @@ run "idle_inputs_warn" {
     check.names,
     check.access,
     check.pools,
+    check.lapsed_defaults,
     check.leftovers,
     check.subnet_roles,
     check.log_analytics_solution,

@@ -93,6 +93,6 @@ func (f *fleet) deletions(cluster string) []string {
 // converge is the next run: it succeeds, and leaves nothing to do.
 func (f *fleet) converge() {
 	f.t.Helper()
-	assert.Contains(f.t, f.Apply(), " 0 destroyed")
+	assert.NotRegexp(f.t, `azurerm_\S+: Destroying`, f.Apply())
 	holdfasttest.AssertEmptyPlan(f.t, f.Plan())
 }

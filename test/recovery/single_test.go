@@ -1,0 +1,100 @@
+package recovery_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+)
+
+type (
+	inputs = holdfasttest.Vars
+	pools  map[string]inputs
+)
+
+// single is the stack in testdata/single, deployed.
+type single struct {
+	*fleet
+	settings inputs
+}
+
+func deploySingle(t *testing.T, settings inputs) single {
+	testenv.Slow(t)
+	t.Parallel()
+	azure := holdfasttest.StartAzure(t)
+	network := azure.GroupID("net") + "/providers/Microsoft.Network/virtualNetworks/vnet"
+	require.NoError(t, azure.Load(armsim.Snapshot{Resources: []armsim.Object{
+		{"id": azure.GroupID("net"), "location": "westeurope"},
+		{"id": network, "location": "westeurope", "properties": armsim.Object{"provisioningState": "Succeeded"}},
+		{"id": network + "/subnets/nodes", "properties": armsim.Object{"addressPrefix": "10.8.0.0/16", "provisioningState": "Succeeded"}},
+	}}))
+	stack := holdfasttest.NewStack(t, azure, "testdata/single", holdfasttest.Options{Vars: inputs{"settings": settings}})
+	stack.Apply()
+	return single{&fleet{stack, t, map[*armsim.Injection]armsim.Fault{}}, settings}
+}
+
+func (s single) set(name string, value any) {
+	s.settings[name] = value
+	s.SetVars(inputs{"settings": s.settings})
+}
+
+func (s single) importAs(address, id string) {
+	s.WriteFile("import.tf", fmt.Sprintf("import {\n  to = module.aks.%s\n  id = %q\n}\n", address, id))
+}
+
+// counts maps the names of the cluster's pools to their node counts.
+func (s single) counts() map[string]int {
+	counts := map[string]int{}
+	for _, pool := range s.Azure.Get(s.id("aks")).Objects("properties.agentPoolProfiles") {
+		counts[pool.String("name")] = pool.Int("count")
+	}
+	return counts
+}
+
+func (s single) poolCalled(prefix string) string {
+	for name := range s.counts() {
+		if strings.HasPrefix(name, prefix) {
+			return name
+		}
+	}
+	require.FailNow(s.t, "no pool is called "+prefix)
+	return ""
+}
+
+// wayOut returns the part of a stopped plan's messages that the pattern's group captures, as a user
+// would type it.
+func (s single) wayOut(pattern string) string {
+	s.t.Helper()
+	plan := s.Plan()
+	require.True(s.t, plan.Stopped, "the plan should stop")
+	messages := strings.Join(plan.Messages, "\n")
+	found := regexp.MustCompile(pattern).FindStringSubmatch(messages)
+	require.NotNil(s.t, found, "no %s in: %s", pattern, messages)
+	return strings.NewReplacer("<name>", "aks", "'", "").Replace(found[1])
+}
+
+// applyQuietly applies, and expects that nothing is written to Azure.
+func (s single) applyQuietly(args ...string) {
+	s.t.Helper()
+	before := s.writes()
+	s.Apply(args...)
+	assert.Equal(s.t, before, s.writes())
+}
+
+// writes leaves out POST, with which the provider reads credentials.
+func (s single) writes() []string {
+	var writes []string
+	for _, write := range s.Azure.Writes() {
+		if write.Method != "POST" {
+			writes = append(writes, write.Method+" "+write.Path)
+		}
+	}
+	return writes
+}
