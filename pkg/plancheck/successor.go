@@ -58,6 +58,10 @@ func (j *judge) reportDestruction(r *resource, finding Finding, fields []field) 
 	for _, f := range novelties {
 		if r.Type == poolType && slices.Contains(poolTraits, f.name) && !slices.ContainsFunc(fields, func(other field) bool { return other.name == f.name }) {
 			shown = append(shown, f)
+			// A module swaps a renamed pool through a trigger, which its user cannot edit.
+			if f.name == "name" && r.reason == "replace_by_triggers" {
+				finding.Remedy = addLine(j.restore(f), finding.Remedy)
+			}
 		}
 	}
 	if autoscaled {

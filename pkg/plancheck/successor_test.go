@@ -25,6 +25,7 @@ func covered(t *testing.T, approvals []Approval, change object) bool {
 func TestASwapsApprovalIsBoundToItsSuccessor(t *testing.T) {
 	printed := entryFor(t, Options{}, swap(nil))
 	assert.Contains(t, printed, `after  = "work2"`)
+	assert.Regexp(t, `^Set name = "work", as it is deployed`, only(t, swap(nil)).Remedy)
 	approvals := parse(t, printed)
 	assert.True(t, covered(t, approvals, swap(object{"tags": object{"commit": "1f"}})))
 	for _, other := range []object{{"name": "tiny"}, {"vm_size": "Standard_B2s"}, {"node_count": 1}, {"node_taints": list{"a=b:NoSchedule"}}} {
