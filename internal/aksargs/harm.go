@@ -31,6 +31,7 @@ const (
 // Trigger is the kind of change that does the harm. An absent value counts as the row's Default.
 type Trigger int
 
+// The triggers.
 const (
 	// Changes is any change, also inside a block.
 	Changes Trigger = iota

@@ -28,9 +28,10 @@ func harmfulPair(row aksargs.Argument, harm aksargs.Harm) (before, after any) {
 		}
 		return object{key: text, "port": 1}
 	}
-	if row.Type == aksargs.Block {
+	switch row.Type {
+	case aksargs.Block:
 		on, off = list{object{"any": 1}}, list{}
-	} else if row.Type == aksargs.List {
+	case aksargs.List:
 		on, off = list{"0.0.0.0/0"}, list{}
 	}
 	switch harm.When {

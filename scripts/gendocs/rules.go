@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -20,7 +19,7 @@ func withRules(page string) (string, error) {
 	head, rest, _ := strings.Cut(page, rulesStart)
 	_, tail, found := strings.Cut(rest, rulesEnd)
 	if !found {
-		return "", errors.New(rulesPage + " lacks the markers around its rules: " + rulesStart + rulesEnd)
+		return "", fmt.Errorf("%s lacks the markers around its rules, %q and %q", rulesPage, rulesStart, rulesEnd)
 	}
 	var list strings.Builder
 	for _, chapter := range rulebook.Chapters {

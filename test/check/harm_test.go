@@ -60,7 +60,7 @@ func TestHarmIsReportedAndEverydayEditsAreNot(t *testing.T) {
 		}
 	}
 	w.start("terraform")
-	deployed := w.config.clone()
+	deployed := w.clone()
 
 	want := append(driftElsewhere(w), "provider-host-unknown data."+cluster+"daily ")
 	for rule, edits := range harms {
