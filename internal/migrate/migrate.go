@@ -69,6 +69,8 @@ var callRules = []func(*Migration, *call){
 	(*Migration).migratePools,
 	(*Migration).pinLocation,
 	(*Migration).pinDefaults,
+	(*Migration).pinIssuer,
+	(*Migration).pinProvisioning,
 	(*Migration).followVersions,
 	(*Migration).applyPoolOverlay,
 	(*Migration).keepMonitoring,

@@ -130,6 +130,7 @@ func (m *Migration) lifted() []*call {
 // versions, but only from the release that has that folder, so their calls follow.
 func (m *Migration) lift() {
 	for _, c := range m.lifted() {
+		m.pinProvisioning(c)
 		m.setOwnSource(c, m.target.from(c.module.dir))
 	}
 	for _, c := range m.stack.submodules {
