@@ -8,6 +8,9 @@ PINNED := PATH="$(CURDIR)/.tools/bin:$$PATH" TF_CLI_CONFIG_FILE="$(CURDIR)/.tool
 # azurerm sleeps for fixed times after some writes, so more tests run at once than there are cores.
 OVERLAP := -p 4 -parallel 6
 
+# On a real azurerm 5 if .tools/providers has one, and otherwise on the preview in azurerm 4.
+ON_AZURERM5 := $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) ./test/lifecycle ./test/guarantee -args -azurerm5
+
 # Go, Terraform and the providers spend a quarter of their time collecting garbage.
 demo test test-short lint: export GOGC := 400
 
@@ -41,6 +44,13 @@ test: ## Run every test, with real Terraform and providers on the simulator
 	@scripts/tools.sh run test
 	@go mod download # the tests themselves reach no network
 	$(PINNED) go test -count=1 -timeout 40m $(OVERLAP) ./...
+	$(ON_AZURERM5)
+
+.PHONY: test-azurerm5
+test-azurerm5: ## Run the suites for azurerm 5 on the release VERSION=5.x.y, which is fetched from the registry
+	@AZURERM5="$(VERSION)" scripts/tools.sh run test azurerm5
+	$(PINNED) go test -count=1 -timeout 40m $(OVERLAP) ./test/azurerm5
+	$(ON_AZURERM5)
 
 .PHONY: test-short
 test-short: ## Run the tests that need no azurerm provider
@@ -53,7 +63,7 @@ bench: ## Print each speed ratio of docs/performance.md beside its peer; needs a
 	@$(PINNED) go test -run '^$$' -bench Ratio -benchtime 1x -p 1 -timeout 0 ./... | grep -v '^\(?\|ok\|PASS\|goos\|goarch\)'; exit $${PIPESTATUS[0]}
 
 .PHONY: generate
-generate: ## Write the module's generated HCL from the table in internal/aksargs
+generate: ## Write the module's generated HCL from the table in internal/aksargs, and the folder azurerm5
 	@go run ./scripts/generate
 
 .PHONY: docs

@@ -3,7 +3,7 @@ terraform {
 
   required_providers {
     # The guards follow the replace rules of 4.74, and those rules move between releases: 4.59
-    # replaces a cluster that goes from kubenet to overlay. azurerm 5 is not tested.
+    # replaces a cluster that goes from kubenet to overlay. The folder azurerm5 is for azurerm 5.
     azurerm = {
       source  = "hashicorp/azurerm"
       version = ">= 4.74.0, < 5.0"

@@ -4,6 +4,7 @@
 #   scripts/tools.sh GROUP...      run:  Terraform and the providers
 #                                  test: other engines and provider versions, Terragrunt, OpenSSH, jq
 #                                  lint: the linters
+#                                  azurerm5: the release that $AZURERM5 names, from the registry
 #
 # The result has one layout, wherever the tools came from: programs in .tools/bin, providers
 # in .tools/providers, and .tools/terraformrc, which installs from that folder and nowhere else.
@@ -119,6 +120,11 @@ install_test() {
   fi
 }
 
+# conda-forge has no azurerm 5.
+install_azurerm5() {
+  from_registry "azurerm=${AZURERM5:?name a release, as in make test-azurerm5 VERSION=5.2.0}"
+}
+
 install_lint() {
   if [ -n "$conda" ]; then
     from_conda lint "golangci-lint=$GOLANGCI_LINT" "tflint=$TFLINT" "actionlint=$ACTIONLINT" "shellcheck=$SHELLCHECK"
@@ -138,7 +144,8 @@ stamp="$root $(cksum <"$0")"
 for group in "$@"; do
   case $group in
     run | test | lint) ;;
-    *) echo "error: unknown tool group \"$group\"; choose from run, test and lint" >&2 && exit 1 ;;
+    azurerm5) install_azurerm5 && continue ;;
+    *) echo "error: unknown tool group \"$group\"; choose from run, test, lint and azurerm5" >&2 && exit 1 ;;
   esac
   [ "$(cat "$tools/$group.stamp" 2>/dev/null)" != "$stamp" ] || continue
   echo "Installing the $group tools into .tools" >&2

@@ -4,7 +4,7 @@ terraform {
   required_providers {
     azurerm = {
       source  = "hashicorp/azurerm"
-      version = ">= 4.74.0, < 5.0"
+      version = ">= 4.74.0, < 6.0"
     }
     tls = {
       source  = "hashicorp/tls"

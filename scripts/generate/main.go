@@ -1,9 +1,11 @@
-// Command generate writes the parts of the module that follow from the table in internal/aksargs.
-// `make generate` runs it in the repository's root.
+// Command generate writes the parts of the module that follow from the table in internal/aksargs,
+// and the folder azurerm5. `make generate` runs it in the repository's root.
 package main
 
 import (
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 )
 
@@ -15,8 +17,14 @@ func main() {
 }
 
 func run() error {
-	files, err := rootModule(os.DirFS("."))
+	files, err := bothModules(os.DirFS("."))
 	if err != nil {
+		return err
+	}
+	if err := os.RemoveAll(azurerm5Folder); err != nil {
+		return err
+	}
+	if err := os.Mkdir(azurerm5Folder, 0o755); err != nil {
 		return err
 	}
 	for name, text := range files {
@@ -25,4 +33,15 @@ func run() error {
 		}
 	}
 	return nil
+}
+
+// bothModules returns every file of the root module and of azurerm5/ as it should be.
+func bothModules(root fs.FS) (map[string][]byte, error) {
+	files, err := rootModule(root)
+	if err != nil {
+		return nil, err
+	}
+	forAzurerm5, err := azurerm5Module(files, differences)
+	maps.Copy(files, forAzurerm5)
+	return files, err
 }

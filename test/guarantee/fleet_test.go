@@ -13,6 +13,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/major"
 )
 
 // A fleet is one stack in which every starting point of a table is deployed.
@@ -36,7 +37,7 @@ func deploy(t *testing.T, edits []edit) *fleet {
 			put(t, azure, azure.GroupID(group), armsim.Object{})
 		}
 	}
-	f.stack = holdfasttest.NewStack(t, azure, "", holdfasttest.Options{Files: map[string]string{"main.tf": fleetSource(t, first)}})
+	f.stack = holdfasttest.NewStack(t, azure, "", holdfasttest.Options{Env: major.Chosen(t).Env, Files: map[string]string{"main.tf": fleetSource(t, first)}})
 	f.stack.Apply("-parallelism=50")
 	if !maps.Equal(first, second) {
 		args := []string{"-parallelism=50"}

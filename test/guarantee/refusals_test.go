@@ -12,6 +12,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/major"
 )
 
 const (
@@ -60,7 +61,7 @@ func TestWhatAzureWouldRefuseStopsThePlan(t *testing.T) {
 		refused[editGroup(i)], mended[editGroup(i)] = row.inputs, join(row.inputs, row.remedy)
 		put(t, azure, azure.GroupID(editGroup(i)), armsim.Object{})
 	}
-	stack := holdfasttest.NewStack(t, azure, "", holdfasttest.Options{Files: map[string]string{"main.tf": fleetSource(t, refused)}})
+	stack := holdfasttest.NewStack(t, azure, "", holdfasttest.Options{Env: major.Chosen(t).Env, Files: map[string]string{"main.tf": fleetSource(t, refused)}})
 
 	var plan tfjson.Plan
 	require.NoError(t, json.Unmarshal(stack.Plan().JSON(), &plan))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/major"
 )
 
 // Every stack starts small, so that a plan of a hundred stays quick.
@@ -77,7 +78,7 @@ module "aks" {
   for_each = toset([%s])
 
 %s}
-`, &defaults, &stacks, testenv.Path(), groups, &arguments)
+`, &defaults, &stacks, major.Chosen(t).Source, groups, &arguments)
 }
 
 func inputNames(t *testing.T, inputs string) []string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/major"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
 )
 
@@ -32,7 +33,7 @@ func deploy(t *testing.T, values inputs) deployment {
 	azure := holdfasttest.StartAzure(t)
 	require.NoError(t, azure.Put(azure.GroupID(group), armsim.Object{"location": "westeurope"}))
 	values["resource_group_name"], values["location"] = group, "westeurope"
-	stack := holdfasttest.NewStack(t, azure, "", holdfasttest.Options{Files: map[string]string{"main.tf": recorded.Main(t, values)}})
+	stack := holdfasttest.NewStack(t, azure, "", holdfasttest.Options{Env: major.Chosen(t).Env, Files: map[string]string{"main.tf": recorded.Main(t, values)}})
 	stack.Apply()
 	return deployment{stack, t, values}
 }

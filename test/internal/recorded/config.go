@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/major"
 )
 
 // KeyFile is where release 4 wrote the private key, from the stack's folder.
@@ -29,7 +29,7 @@ func Main(t testing.TB, inputs ...map[string]any) string {
 	for _, more := range inputs {
 		maps.Copy(merged, more)
 	}
-	return configuration(t, ">= 4.0", fmt.Sprintf("source = %q\n", testenv.Path()), merged) +
+	return configuration(t, ">= 4.0", fmt.Sprintf("source = %q\n", major.Chosen(t).Source), merged) +
 		"\noutput \"aks\" {\n  value     = module.aks\n  sensitive = true\n}\n"
 }
 

@@ -1,0 +1,51 @@
+# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
+
+# azurerm 4 keeps Azure's value of the OIDC issuer and of node provisioning when they are left out.
+# azurerm 5 always sends one, so this file keeps an input that is not set from changing either.
+
+locals {
+  live_issuer_enabled = anytrue(data.azurerm_kubernetes_cluster.before[*].oidc_issuer_enabled)
+
+  node_provisioning_profiles = [var.node_provisioning_profile != null ? var.node_provisioning_profile : { mode = "Manual", default_node_pools = null }]
+}
+
+# Sending true would turn the issuer on for good, and false would replace a cluster that has it. So
+# the cluster is sent the live value, from this record, which stays known when the look-up is deferred.
+resource "terraform_data" "live_issuer" {
+  input = local.live_issuer_enabled
+
+  lifecycle {
+    ignore_changes       = [input]
+    replace_triggered_by = [terraform_data.live_issuer_tracker.output[1]]
+  }
+}
+
+# Fires only for a known, different value. companion_trackers.tf explains how.
+resource "terraform_data" "live_issuer_tracker" {
+  input = { true = tolist(["on"]), false = tolist(["off"]) }[local.live_issuer_enabled]
+}
+
+resource "terraform_data" "azurerm5_guard" {
+  lifecycle {
+    # The first plan after an import or a migration has no look-up, and no tripwire.
+    precondition {
+      condition     = local.module_is_new && local.cluster_is_being_created ? length(local.listed_clusters) == 0 : true
+      error_message = <<-EOT
+        The cluster exists in Azure, and this plan would create or replace it.
+        If the plan shows oidc_issuer_enabled going from true to false, set oidc_issuer_enabled = true. If the state lacks the cluster, import it.
+      EOT
+    }
+
+    # No data source shows the mode, so it cannot be sent back. The tripwire sees it change.
+    precondition {
+      condition = (
+        var.node_provisioning_profile != null || local.cluster_is_being_created ||
+        terraform_data.cluster_tripwire.input != plantimestamp() || terraform_data.cluster_guard.input == plantimestamp()
+      )
+      error_message = <<-EOT
+        The deployed cluster has node auto-provisioning, and azurerm 5 would switch it off because node_provisioning_profile is not set.
+        To keep it, set node_provisioning_profile = { mode = "Auto" }, with default_node_pools = "None" if the plan shows that value on the left. To switch it off, set mode = "Manual".
+      EOT
+    }
+  }
+}

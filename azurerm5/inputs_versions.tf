@@ -1,0 +1,31 @@
+# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
+
+# Which pool versions the control plane cannot serve. A part that either side leaves out is not compared.
+
+locals {
+  version_skew_rule = "A pool cannot be newer than the control plane, or more than three minor versions older. Change one of the two."
+
+  pool_versions = concat([var.orchestrator_version], [for pool in var.node_pools : pool.orchestrator_version])
+
+  version_parts = {
+    for version in distinct(compact(concat([var.kubernetes_version], local.pool_versions))) : version => {
+      minor = try(tonumber(split(".", version)[1]), null)
+      patch = try(tonumber(split(".", version)[2]), null)
+    }
+  }
+
+  control_plane = try(local.version_parts[var.kubernetes_version], null)
+
+  skewed_versions = [
+    for version, pool in local.version_parts : version if anytrue([
+      try(pool.minor > local.control_plane.minor, false),
+      try(pool.minor < local.control_plane.minor - 3, false),
+      try(pool.minor == local.control_plane.minor && pool.patch > local.control_plane.patch, false),
+    ])
+  ]
+
+  skewed_pools = [
+    for key, pool in var.node_pools : "node_pools[\"${key}\"].orchestrator_version (\"${pool.orchestrator_version}\")"
+    if contains(local.skewed_versions, coalesce(pool.orchestrator_version, "unset"))
+  ]
+}

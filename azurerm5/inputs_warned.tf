@@ -1,0 +1,99 @@
+# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
+
+# Warnings, mostly about inputs that the retired module accepted and did nothing with.
+
+locals {
+  pools_with_unused_attributes = [for key, pool in var.node_pools : key if pool.custom_ca_trust_enabled != null || pool.message_of_the_day != null]
+  autoscaled_pools_with_count  = [for key, pool in local.pool_inputs : key if pool.auto_scaling_enabled ? pool.node_count != null : false]
+
+  pools_with_partial_network_profile = [
+    for key, pool in var.node_pools : key if pool.create_before_destroy || pool.node_network_profile == null ? false : (
+      pool.node_network_profile.allowed_host_ports != null || pool.node_network_profile.application_security_group_ids != null
+    )
+  ]
+}
+
+check "names" {
+  assert {
+    condition     = var.prefix == null ? coalesce(var.cluster_name, "aks") == "aks" && coalesce(var.cluster_log_analytics_workspace_name, "aks-workspace") == "aks-workspace" : true
+    error_message = "prefix is null, so the cluster is called \"aks\" and its workspace \"aks-workspace\": cluster_name and cluster_log_analytics_workspace_name have no effect. For a new cluster, leave prefix empty instead."
+  }
+}
+
+check "access" {
+  assert {
+    condition     = var.admin_username != null ? true : !local.ssh_key_supplied
+    error_message = "public_ssh_key has no effect without admin_username. Set admin_username for a new cluster, or remove the key."
+  }
+
+  assert {
+    condition     = var.role_based_access_control_enabled ? true : !local.entra_configured
+    error_message = "The rbac_aad_* inputs have no effect while role_based_access_control_enabled is false. Turn it on for a new cluster, or remove them."
+  }
+
+  assert {
+    condition     = local.api_server_profile_enabled ? true : var.api_server_subnet_id == null
+    error_message = "api_server_subnet_id has no effect on its own. Set api_server_vnet_integration_enabled to true, or remove the subnet."
+  }
+}
+
+check "pools" {
+  assert {
+    condition     = length(local.pools_with_unused_attributes) == 0
+    error_message = "custom_ca_trust_enabled and message_of_the_day have no effect, because azurerm lacks them. Remove them from node_pools ${jsonencode(local.pools_with_unused_attributes)}."
+  }
+
+  assert {
+    condition     = length(local.autoscaled_pools_with_count) == 0
+    error_message = "node_count has no effect on an autoscaled pool. Remove it from node_pools ${jsonencode(local.autoscaled_pools_with_count)}; initial_node_count sizes a new pool."
+  }
+
+  assert {
+    condition     = var.full_node_network_profile_enabled || length(local.pools_with_partial_network_profile) == 0
+    error_message = "Host ports and application security groups do not reach node_pools ${jsonencode(local.pools_with_partial_network_profile)}. Set full_node_network_profile_enabled to true."
+  }
+
+  assert {
+    condition     = var.node_network_profile == null || local.default_pool_network_profile != null
+    error_message = "node_network_profile does not reach an autoscaled default pool. Set full_node_network_profile_enabled to true."
+  }
+}
+
+# The defaults stay as they are, because new ones would change deployed clusters.
+check "lapsed_defaults" {
+  assert {
+    condition     = var.agents_size != "Standard_D2s_v3"
+    error_message = "agents_size is Standard_D2s_v3, its default. Since July 2026 new subscriptions cannot deploy that series, and older ones get no more quota for it. Set agents_size to \"Standard_D2s_v5\" or another current size. On a deployed cluster that rotates the default pool, and needs temporary_name_for_rotation."
+  }
+
+  assert {
+    condition     = var.log_analytics_workspace_enabled && var.oms_agent_enabled ? var.msi_auth_for_monitoring_enabled == true : true
+    error_message = "Container Insights signs in with the workspace's key, and Azure has taken in no logs that way since October 2026. Set msi_auth_for_monitoring_enabled to true."
+  }
+}
+
+check "authorized_ranges" {
+  assert {
+    condition     = length(coalesce(var.api_server_authorized_ip_ranges, [])) > 0 || local.cluster_is_being_created ? true : length(coalesce(data.azurerm_kubernetes_cluster.after.api_server_authorized_ip_ranges, [])) == 0
+    error_message = "api_server_authorized_ip_ranges is empty, but the cluster has ranges, and azurerm cannot clear them. Write them into the input. Or, to open the API server to every address, ${format(local.az_update, "--api-server-authorized-ip-ranges \"\"")}."
+  }
+}
+
+check "leftovers" {
+  assert {
+    condition     = contains(["30s", "0s"], coalesce(var.interval_before_cluster_update, "0s"))
+    error_message = "interval_before_cluster_update has no effect, because the version is part of the cluster's own update. Remove it."
+  }
+
+  assert {
+    condition     = one(var.log_analytics_workspace[*].resource_group_name) == null
+    error_message = "log_analytics_workspace.resource_group_name has no effect, because the group is read from the id. Remove it."
+  }
+}
+
+module "blob_subnet_check" {
+  source = "../modules/blob-subnet-check"
+  count  = var.storage_profile_enabled && var.storage_profile_blob_driver_enabled == true && var.vnet_subnet != null ? 1 : 0
+
+  subnet_id = var.vnet_subnet.id
+}

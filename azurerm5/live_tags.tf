@@ -1,0 +1,49 @@
+# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
+
+# Tags that something else owns. ignore_changes cannot take keys from an input, so their live values
+# are looked up and sent back.
+
+locals {
+  ignored_tag_keys = [for key in var.ignored_tag_keys : lower(key)]
+
+  cluster_policy_tags = length(local.ignored_tag_keys) == 0 ? {} : {
+    for key, value in merge(local.listed_clusters[*].tags...) : key => value if contains(local.ignored_tag_keys, lower(key))
+  }
+
+  default_pool_policy_tags = length(local.ignored_tag_keys) == 0 ? {} : {
+    for key, value in merge(local.live_default_pool[*].tags...) : key => value if contains(local.ignored_tag_keys, lower(key))
+  }
+
+  pool_policy_tags = {
+    for key in length(local.ignored_tag_keys) == 0 ? [] : keys(var.node_pools) : key => {
+      for name, value in merge(local.live_pool[key][*].tags...) : name => value if contains(local.ignored_tag_keys, lower(name))
+    }
+  }
+
+  tagged_types = {
+    workspace        = local.creates_workspace ? "Microsoft.OperationalInsights/workspaces" : null
+    solution         = local.creates_solution ? "Microsoft.OperationsManagement/solutions" : null
+    rule             = local.creates_collection_rule || var.managed_prometheus != null ? "Microsoft.Insights/dataCollectionRules" : null
+    endpoint         = var.managed_prometheus != null ? "Microsoft.Insights/dataCollectionEndpoints" : null
+    rule_group       = var.managed_prometheus != null ? "Microsoft.AlertsManagement/prometheusRuleGroups" : null
+    action_group     = var.alerts != null ? "Microsoft.Insights/actionGroups" : null
+    alert            = var.alerts != null ? "Microsoft.Insights/metricAlerts" : null
+    private_endpoint = length(var.private_endpoints) > 0 ? "Microsoft.Network/privateEndpoints" : null
+  }
+
+  # The owned tags of each live resource, by its kind and then "<resource group>/<name>" in lower case.
+  policy_tags = {
+    for kind, list in data.azurerm_resources.tagged : kind => {
+      for found in list.resources : lower("${split("/", found.id)[4]}/${found.name}") => {
+        for key, value in found.tags : key => value if contains(local.ignored_tag_keys, lower(key))
+      }
+    }
+  }
+}
+
+# A list by type finds nothing before the first apply, where a look-up by name or group would fail.
+data "azurerm_resources" "tagged" {
+  for_each = length(var.ignored_tag_keys) == 0 ? {} : { for kind, type in local.tagged_types : kind => type if type != null }
+
+  type = each.value
+}

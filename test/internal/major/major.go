@@ -1,0 +1,91 @@
+// Package major lets a suite run on either major version of azurerm. With -azurerm5 it calls the
+// folder azurerm5, on a real azurerm 5 if the tools' mirror has one, and otherwise on the preview
+// of 5 that is built into azurerm 4.
+package major
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
+)
+
+var onFive = flag.Bool("azurerm5", false, "run on azurerm 5, or on its preview")
+
+// Module is a folder of the module, and the environment in which the engine runs it.
+type Module struct {
+	Source string
+	Env    map[string]string
+}
+
+// Chosen returns the module that the suite's flag asks for.
+func Chosen(t testing.TB) Module {
+	if *onFive {
+		return Five(t)
+	}
+	return Four()
+}
+
+// IsFive reports whether the suite runs with -azurerm5.
+func IsFive() bool { return *onFive }
+
+// Four returns the root module.
+func Four() Module { return Module{Source: testenv.Path()} }
+
+// Five returns the module for azurerm 5.
+func Five(t testing.TB) Module {
+	if IsReal() {
+		return Module{Source: testenv.Path("azurerm5")}
+	}
+	source, err := preview()
+	require.NoError(t, err)
+	return Module{Source: source, Env: map[string]string{engine.PreviewVariable: "true"}}
+}
+
+// IsReal reports whether [Five] runs a real azurerm 5.
+func IsReal() bool {
+	found, _ := filepath.Glob(testenv.Path(".tools", "providers", "*", "hashicorp", "azurerm", "5.*"))
+	return len(found) > 0
+}
+
+// preview is azurerm5/ with the two files of the root that the preview needs: it has version 4, and
+// the workspace's old argument names. Suites share the folder, whose name follows its content.
+var preview = sync.OnceValues(func() (string, error) {
+	names, err := filepath.Glob(testenv.Path("azurerm5", "*.tf"))
+	if err != nil {
+		return "", err
+	}
+	files, digest := map[string][]byte{}, sha256.New()
+	for _, path := range names {
+		name := filepath.Base(path)
+		if name == "versions.tf" || name == "workspace.tf" {
+			path = testenv.Path(name)
+		}
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return "", err
+		}
+		files[name] = bytes.ReplaceAll(text, []byte(`"../modules/`), []byte(`"../../modules/`))
+		digest.Write(text)
+	}
+	dir := testenv.Path(".tools", fmt.Sprintf("azurerm5-preview-%.4x", digest.Sum(nil)))
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	for name, text := range files {
+		if err := userfile.Write(filepath.Join(dir, name), text, 0o644); err != nil {
+			return "", err
+		}
+	}
+	return dir, nil
+})
