@@ -76,9 +76,12 @@ func idCalled(name string) string {
 	return ""
 }
 
-// IDExpression returns an expression for the id of an azurerm data source or an azapi resource,
-// given an expression for its arguments. It is "" for a type whose ids are not known.
+// IDExpression returns an expression for the id of an azurerm data source, an azapi resource or a
+// namespace, given an expression for its arguments. It is "" for a type whose ids are not known.
 func (m Maker) IDExpression(resourceType, arguments string) string {
+	if strings.TrimSuffix(resourceType, "_v1") == "kubernetes_namespace" {
+		return arguments + ".metadata[0].name"
+	}
 	if resourceType == "azapi_resource" {
 		const kind = `split("/", split("@", ARGS.type)[0])`
 		return strings.ReplaceAll(`join("/", concat([ARGS.parent_id], lower(`+kind+`[1]) == "resourcegroups" || length(`+kind+`) > 2 ? [] : `+

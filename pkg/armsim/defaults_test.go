@@ -205,6 +205,13 @@ func TestMachineDefaults(t *testing.T) {
 	assert.NotNil(t, a.Get(created.String(disk+"managedDisk.id")), "a detached disk outlives its machine")
 }
 
+func TestAClusterExtensionHasAnIdentity(t *testing.T) {
+	a := start(t)
+	a.load(located(object{"id": cluster}))
+	created := a.put(cluster+"/providers/Microsoft.KubernetesConfiguration/extensions/backup", object{"properties.extensionType": "Microsoft.DataProtection.Kubernetes"})
+	assert.Len(t, created.String("properties.aksAssignedIdentity.principalId"), 36)
+}
+
 func TestWorkspaceDefaults(t *testing.T) {
 	const accessMode = "properties.features.enableLogAccessUsingOnlyResourcePermissions"
 	a := start(t)

@@ -3,7 +3,9 @@ package rehearsal
 import (
 	"context"
 	"maps"
+	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +24,7 @@ const parallelism = "-parallelism=128"
 func (s *stack) apply(ctx context.Context, p *plan) []string {
 	s.suppose(p)
 	for {
+		s.earlierWrites = len(s.azure.Writes())
 		var log runner.Log
 		var err error
 		errs := s.watched(ctx, func(ctx context.Context, engine runner.Runner) {
@@ -59,9 +62,18 @@ func (s *stack) supposeLate(ctx context.Context, errs []runner.Diagnostic) bool 
 	}) {
 		return false
 	}
+	var parents []armsim.ID
+	for _, match := range missingParent.FindAllStringSubmatch(strings.Join(failures(errs, nil), "\n"), -1) {
+		if id, err := armsim.ParseID(match[1]); err == nil {
+			parents = append(parents, id)
+		}
+	}
 	p, err := s.plan(ctx)
-	return err == nil && !p.Stopped() && s.suppose(p)
+	return err == nil && !p.Stopped() && s.suppose(p, parents...)
 }
+
+// missingParent matches the refusal of a resource that gives its parent by name, as a subnet does.
+var missingParent = regexp.MustCompile(`the parent resource '([^']+)' could not be found`)
 
 // currentState is empty if the engine has written none.
 func (s *stack) currentState() []byte {
@@ -69,9 +81,13 @@ func (s *stack) currentState() []byte {
 	return state
 }
 
-func writes(azure *armsim.Server) []Write {
+// writes leaves out the refusals that were worked around, and a vault's challenge to sign in.
+func (s *stack) writes() []Write {
 	list := []Write{}
-	for _, request := range azure.Writes() {
+	for i, request := range s.azure.Writes() {
+		if request.Status == http.StatusUnauthorized || request.Code != "" && i < s.earlierWrites {
+			continue
+		}
 		list = append(list, Write{Method: request.Method, ID: request.Path, Error: request.Code, Echoed: request.Echoed})
 	}
 	return list

@@ -143,7 +143,7 @@ func (s *stack) isSimulated(d runner.Diagnostic) bool {
 		return anyStored
 	case d.Address == "":
 		// An expression failed, perhaps on a value that Azure would have filled in.
-		return anyStored || s.sandbox.MadeUp()
+		return (anyStored || s.sandbox.MadeUp()) && !strings.Contains(text, "no file exists")
 	}
 	return stored && !strings.Contains(text, "already exists")
 }

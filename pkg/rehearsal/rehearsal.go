@@ -225,7 +225,7 @@ func (s *stack) checkNotEmpty(p *plan) error {
 func (r *rehearsal) applyChange(ctx context.Context, stack *stack, plan *plan) {
 	r.progress("Applying")
 	result, before := r.result, r.held()
-	result.Apply = &Apply{Errors: append([]string{}, stack.apply(ctx, plan)...), Writes: writes(r.azure)}
+	result.Apply = &Apply{Errors: append([]string{}, stack.apply(ctx, plan)...), Writes: stack.writes()}
 	result.Apply.Findings = plan.unplannedDeletions(before, r.held(), result.Apply.Writes, result.Plan.Report)
 	result.OnlyStored = stack.onlyStored(result.Apply.Writes)
 	if len(result.Apply.Errors) > 0 {

@@ -18,11 +18,13 @@ import (
 // stack is one side of a rehearsal, copied, sealed and initialised.
 type stack struct {
 	*rehearsal
-	sandbox   sandbox.Sandbox
-	runner    runner.Runner
-	planFile  string
-	lastPlan  *plan
-	providers map[string]string
+	sandbox  sandbox.Sandbox
+	runner   runner.Runner
+	planFile string
+	// earlierWrites counts those before the last attempt to apply.
+	earlierWrites int
+	lastPlan      *plan
+	providers     map[string]string
 	// cut is what the sandbox has left out, and omitted is whatever else was.
 	cut, omitted []Omission
 	// code is where the side has its own version of a --var-file, and unit is set for a Terragrunt unit.

@@ -74,6 +74,7 @@ locals {
     distinct = length(distinct([for group in data.azuread_group.teams : group.object_id])) == 2
     modules  = module.team["a"].id != module.team["b"].id
     own      = join(",", kubernetes_namespace.apps[*].metadata[0].name) == "apps-0,apps-1"
+    its_name = kubernetes_namespace.apps[1].id == "apps-1"
     dynamic  = trimspace(kubernetes_namespace.apps[0].extra[1].text) == "b"
     subnet   = length(split("/", local.net.subnets.nodes.id)) == 11
     any_key  = alltrue([for name in ["x", "y"] : endswith(dirname(local.net.subnet_ids[name]), "/subnets")])
@@ -289,6 +290,12 @@ resource "azurerm_role_assignment" "rare" {
   role_definition_name = "Our Own Role"
   principal_id         = data.azuread_group.ops.id
 }
+resource "azurerm_subnet" "own" {
+  name                 = "own"
+  resource_group_name  = "network"
+  virtual_network_name = "spoke"
+  address_prefixes     = ["172.20.4.0/24"]
+}
 resource "azurerm_maps_account" "stored" {
   name                = "maps"
   location            = "westeurope"
@@ -300,6 +307,7 @@ resource "azurerm_maps_account" "stored" {
 	assert.Equal(t, []string{"azurerm_maps_account.stored"}, result.OnlyStored)
 	assert.Contains(t, result.Text(), "The simulator only stored 1 resource, which Azure may still refuse.")
 	assert.Contains(t, result.Text(), `the simulator does not know the role "Our Own Role"`)
+	assert.NotContains(t, result.Text(), "refused")
 	const groups = "/subscriptions/" + armsim.DefaultSubscriptionID + "/resourceGroups/"
 	for _, address := range []string{
 		"data.azurerm_subnet.nodes.id", "data.azurerm_public_ip.egress.ip_address", groups + "existing", `provider "azurerm"`,

@@ -18,8 +18,9 @@ import (
 const groupType = "Microsoft.Resources/resourceGroups"
 
 // suppose puts into the simulator the resource groups and resources that the plan names, but that
-// neither exist nor are about to be created. It reports whether there were any.
-func (s *stack) suppose(p *plan) bool {
+// neither exist nor are about to be created, and likewise the parents that an apply has missed. It
+// reports whether there were any.
+func (s *stack) suppose(p *plan, parents ...armsim.ID) bool {
 	before := len(s.supposed)
 	coming := map[string]bool{}
 	for _, resource := range p.azureChanges() {
@@ -29,26 +30,36 @@ func (s *stack) suppose(p *plan) bool {
 			}
 		}
 	}
+	for _, id := range parents {
+		if s.supposeOne(id, coming, standin.Location, nil) && strings.HasSuffix(id.Type, "/virtualNetworks") {
+			// The stack's own subnet must fit, wherever it lies. The network has just been put in.
+			_ = s.azure.Update(id.String(), func(network armsim.Object) {
+				network.Set("properties.addressSpace.addressPrefixes", []string{"10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16"})
+			})
+		}
+	}
 	subscriptions := s.subscriptions()
 	for _, resource := range p.azureChanges() {
-		change := resource.Change
-		for _, id := range s.namedBy(change, subscriptions) {
-			if !s.maySuppose(id, coming) {
-				continue
-			}
-			var deployed []string
-			if change.Before != nil {
-				deployed = []string{tfsource.WithoutIndexes(resource.Address)}
-			}
-			if s.create(id, cmp.Or(textOf(change.After, "location"), standin.Location)) == nil {
-				s.standIns = append(s.standIns, StandIn{
-					Address: id.String(), Source: sandbox.MadeUp, Deployed: deployed,
-					Why: "the stack needs it and does not create it, so it is taken to exist",
-				})
-			}
+		var deployed []string
+		if resource.Change.Before != nil {
+			deployed = []string{tfsource.WithoutIndexes(resource.Address)}
+		}
+		for _, id := range s.namedBy(resource.Change, subscriptions) {
+			s.supposeOne(id, coming, cmp.Or(textOf(resource.Change.After, "location"), standin.Location), deployed)
 		}
 	}
 	return len(s.supposed) > before
+}
+
+func (s *stack) supposeOne(id armsim.ID, coming map[string]bool, location string, deployed []string) bool {
+	if !s.maySuppose(id, coming) || s.create(id, location) != nil {
+		return false
+	}
+	s.standIns = append(s.standIns, StandIn{
+		Address: id.String(), Source: sandbox.MadeUp, Deployed: deployed,
+		Why: "the stack needs it and does not create it, so it is taken to exist",
+	})
+	return true
 }
 
 func nameKey(name string, isGroup bool) string {
