@@ -85,7 +85,7 @@ func (t *tree) translate(u *unit) (err error) {
 	if u.moves, u.azurerm = p.changesCalls(), p.target.azurerm; c.origin == nil {
 		p.moveDeployedSubnetRoles(c)
 		p.lift()
-		if p.translated = u.keepsOldInputs(); p.translated {
+		if p.translated = u.moves || u.keepsOldInputs(); u.keepsOldInputs() {
 			c.origin, c.release = &retiredSource{}, everyRelease
 			for _, rule := range nameRules {
 				rule(p.Migration, c)
