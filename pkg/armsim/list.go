@@ -19,12 +19,13 @@ func (s *Server) list(x *exchange, t *Type, parent ID) (reply, error) {
 		bodies, err := t.list(&Call{Store: s.store, ID: parent, Query: x.query})
 		return page(s, x, bodies, func(body Object) string { return strings.ToLower(body.ID()) }, Object.Clone), err
 	}
-	if _, err := parseFilter(x.path, x.query); err != nil {
-		return reply{}, err
-	}
 	nodes := s.store.children(parent, t.Name)
 	if parent.is(subscriptionType) && t.Name != groupType {
 		nodes = s.store.within(parent, t.Name)
+	}
+	// Whatever a filter means, it leaves an empty list of a resource's children empty.
+	if _, err := parseFilter(x.path, x.query); err != nil && (len(nodes) > 0 || !t.echoed || !parent.nests(t.Name)) {
+		return reply{}, err
 	}
 	return page(s, x, nodes, nodeKey, func(n *node) Object { return s.show(x, n.id) }), nil
 }

@@ -31,7 +31,7 @@ func TestStoredTypesAreAnOption(t *testing.T) {
 	a.put(busQueue, object{})
 	require.Equal(t, http.StatusOK, a.get(bus+"/networkRuleSets/default").status)
 	require.Equal(t, []string{"default"}, names(a.get(bus+"/queues").body.Objects("value")))
-	require.Empty(t, a.get(bus+"/topics").body.Objects("value"))
+	require.Equal(t, object{"value": []any{}}, a.get(bus+"/topics?api-version=1&$filter=any").body)
 	require.Equal(t, []string{bus, busQueue}, a.StoredOnly())
 	for _, write := range a.Writes() {
 		require.Equal(t, write.Path != group, write.Echoed, write.Path)

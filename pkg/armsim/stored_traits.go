@@ -69,7 +69,7 @@ var settingTypes = typesOf(`
 	Sql/*auditingSettings Sql/*TermRetentionPolicies Sql/*/connectionPolicies Sql/*/encryptionProtector
 	Sql/*/geoBackupPolicies Sql/*/securityAlertPolicies Sql/*/transparentDataEncryption Sql/*vulnerabilityAssessments
 	Synapse/*Settings Synapse/*/securityAlertPolicies
-	Web/*/basicPublishingCredentialsPolicies Web/*/config Web/*/sourceControls`)
+	Web/*/basicPublishingCredentialsPolicies Web/*/config Web/*/networkConfig Web/*/sourceControls`)
 
 // statelessTypes have no provisioning state, and azurerm would take one for a property of the user's.
 var statelessTypes = typesOf(`DataFactory/factories/*`)
