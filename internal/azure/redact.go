@@ -50,5 +50,5 @@ func holdsSecret(name string, value any) bool {
 		return false
 	}
 	text, isText := value.(string)
-	return isText && text != "" && text != "true" && text != "false" || name == "protectedSettings" && value != nil
+	return isText && !slices.Contains([]string{"", "true", "false", "Enabled", "Disabled"}, text) || name == "protectedSettings" && value != nil
 }

@@ -16,7 +16,7 @@ func TestRedactRemovesCredentialsAndNothingElse(t *testing.T) {
 	  "sharedKey": "hunter2", "ConnectionString": "hunter2", "protectedSettings": {"command": "hunter2"},
 	  "proxy": "http://ops:hun@ter2@proxy:3128/", "files": [{"uri": "https://a/b?sv=1&sig=hunter2&sp=r"}],
 	  "setting": "AccountName=a;AccountKey=hunter2;Suffix=b",
-	  "keyData": "ssh-rsa AAAA ops@example.test", "enableSecretRotation": "true", "disablePassword": true,
+	  "keyData": "ssh-rsa AAAA ops@example.test", "enableSecretRotation": "true", "apiKey": "Enabled", "disablePassword": true,
 	  "secrets": [], "secret": {"name": "tls"}, "url": "https://host:443/a@b"}}`), &body))
 
 	assert.Equal(t, []string{
@@ -28,6 +28,6 @@ func TestRedactRemovesCredentialsAndNothingElse(t *testing.T) {
 	assert.JSONEq(t, `{"tags": {"secret": "no"}, "properties": {
 	  "proxy": "http://ops:REDACTED@proxy:3128/", "files": [{"uri": "https://a/b?sv=1&sig=REDACTED&sp=r"}],
 	  "setting": "AccountName=a;AccountKey=REDACTED;Suffix=b",
-	  "keyData": "ssh-rsa AAAA ops@example.test", "enableSecretRotation": "true", "disablePassword": true,
+	  "keyData": "ssh-rsa AAAA ops@example.test", "enableSecretRotation": "true", "apiKey": "Enabled", "disablePassword": true,
 	  "secrets": [], "secret": {"name": "tls"}, "url": "https://host:443/a@b"}}`, string(left))
 }
