@@ -148,7 +148,7 @@ var routineNote = regexp.MustCompile(`(?m)^.*: (agents_size defaults to|msi_auth
 
 func TestRoutineNotes(t *testing.T) {
 	for input, notes := range map[string]int{
-		"": 3, `agents_size = "Standard_D2s_v5"`: 2, `node_os_channel_upgrade = "None"`: 2,
+		"": 3, `agents_size = "Standard_D2s_v3"`: 3, `agents_size = "Standard_D2s_v5"`: 2, `node_os_channel_upgrade = "None"`: 2,
 		"msi_auth_for_monitoring_enabled = true": 2, "oms_agent_enabled = false": 2, "log_analytics_workspace_enabled = false": 2,
 	} {
 		var output strings.Builder

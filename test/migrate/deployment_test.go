@@ -56,6 +56,20 @@ func (d *deployment) addSubnetRole(t *testing.T, replacements ...string) {
 	}
 }
 
+// setOnCluster changes a setting in the state and in Azure alike.
+func (d *deployment) setOnCluster(attribute string, inState any, property string, inAzure any) {
+	for _, resource := range d.resources {
+		if resource.String("type") == "azurerm_kubernetes_cluster" {
+			resource.Set("instances.0.attributes."+attribute, inState)
+		}
+	}
+	for _, resource := range d.azure.Resources {
+		if resource.Has("properties.agentPoolProfiles") {
+			resource.Set("properties."+property, inAzure)
+		}
+	}
+}
+
 // renamed gives the replacements for "demo", which every recording's names start with. Each has
 // a character that base64 lacks, so that no key is touched.
 func renamed(name string) []string {

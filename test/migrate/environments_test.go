@@ -18,19 +18,10 @@ import (
 // turnOnEntra makes a deployment one whose sign-in named no tenant, so that Azure filled it in.
 func (d *deployment) turnOnEntra() {
 	const tenant = "22222222-2222-2222-2222-222222222222"
-	for _, resource := range d.resources {
-		if resource.String("type") == "azurerm_kubernetes_cluster" {
-			resource.Set("instances.0.attributes.role_based_access_control_enabled", true)
-			resource.Set("instances.0.attributes.azure_active_directory_role_based_access_control",
-				[]any{armsim.Object{"tenant_id": tenant, "admin_group_object_ids": []any{}, "azure_rbac_enabled": false}})
-		}
-	}
-	for _, resource := range d.azure.Resources {
-		if resource.Has("properties.agentPoolProfiles") {
-			resource.Set("properties.enableRBAC", true)
-			resource.Set("properties.aadProfile", armsim.Object{"managed": true, "tenantID": tenant})
-		}
-	}
+	d.setOnCluster("role_based_access_control_enabled", true, "enableRBAC", true)
+	d.setOnCluster("azure_active_directory_role_based_access_control",
+		[]any{armsim.Object{"tenant_id": tenant, "admin_group_object_ids": []any{}, "azure_rbac_enabled": false}},
+		"aadProfile", armsim.Object{"managed": true, "tenantID": tenant})
 }
 
 func TestOneRunServesEveryEnvironment(t *testing.T) {

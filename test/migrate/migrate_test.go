@@ -23,9 +23,9 @@ import (
 )
 
 // write migrates the stack, which must leave no work, and checks that a second run finds none.
-func write(t *testing.T, dir string, state []byte) {
+func write(t *testing.T, dir string, state []byte, flags ...string) {
 	t.Helper()
-	args := []string{"migrate", dir, "--source", testenv.Path(), "--write"}
+	args := append([]string{"migrate", dir, "--source", testenv.Path(), "--write"}, flags...)
 	if state != nil {
 		args = append(args, "--state", "-")
 	}
