@@ -59,6 +59,8 @@ resource "terraform_data" "tripwire_start" {
   lifecycle {
     ignore_changes = [input]
   }
+
+  depends_on = [terraform_data.default_pool_rotation_tripwire]
 }
 
 resource "terraform_data" "default_pool_rotation_tripwire" {

@@ -55,10 +55,11 @@ data "azurerm_resources" "clusters" {
 
 # A count cannot depend on a list that may be deferred. These two turn "the list is known, and lacks the
 # cluster" into a timestamp, which is always known. companion_trackers.tf explains the index.
+# Without `count`, they would be unknown when a state that lacks them is refreshed or destroyed.
 resource "terraform_data" "cluster_absence_tracker" {
-  count = local.looks_before ? 1 : 0
+  count = 1
 
-  input            = { true = tolist(["checked"]), false = split(",", uuid() != "" ? "checked" : "") }[length(local.listed_clusters) == 1]
+  input            = { true = tolist(["checked"]), false = split(",", uuid() != "" ? "checked" : "") }[local.looks_before ? length(local.listed_clusters) == 1 : true]
   triggers_replace = plantimestamp()
 
   lifecycle {
@@ -67,7 +68,7 @@ resource "terraform_data" "cluster_absence_tracker" {
 }
 
 resource "terraform_data" "cluster_absence" {
-  count = local.looks_before ? 1 : 0
+  count = 1
 
   input = plantimestamp()
 
