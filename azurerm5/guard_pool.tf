@@ -15,8 +15,11 @@ locals {
     for key, pool in var.node_pools : key =>
     "azurerm_kubernetes_cluster_node_pool.node_pool_create_${pool.create_before_destroy ? "before" : "after"}_destroy[\"${key}\"]"
   }
+
+  # Under an exact name, the new pool would collide with the one that it replaces.
   pool_rebuilds = {
     for key, address in local.pool_addresses : key =>
+    var.node_pools[key].exact_name && var.node_pools[key].create_before_destroy ? "swap the pool for a new one by giving it a name that is free" :
     "replace the pool on purpose: apply with -replace='module.<name>.${address}' -replace='module.<name>.terraform_data.pool_pin[\"${key}\"]'"
   }
 

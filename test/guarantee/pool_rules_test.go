@@ -36,6 +36,7 @@ var poolChanges = []edit{
 	poolEdit("", `name = "next"`, destroys(poolBefore)),
 	poolEdit(spot, `name = "next"`, destroys(poolAfter)),
 	poolEdit("", `exact_name = false`, quiet),
+	{name: "a pool takes a name that Azure has", from: pool(), drift: addPool("next", "Standard_D2s_v3"), set: pool(`name = "next"`), want: poolStops("name", `"work"`)},
 	poolEdit("", `create_before_destroy = false`, stopsEarly(`node_pools["work"].create_before_destroy`, "which has true", "moved {")),
 	poolEdit(spot, `create_before_destroy = true`, pinStops("create_before_destroy", "false")),
 

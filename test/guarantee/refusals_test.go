@@ -2,6 +2,8 @@ package guarantee
 
 import (
 	"encoding/json"
+	"net/http"
+	"path"
 	"strings"
 	"testing"
 
@@ -20,12 +22,15 @@ const (
 	services    = `net_profile_service_cidr = "10.9.0.0/16", net_profile_dns_service_ip = "10.9.0.10"`
 )
 
+var withRoles = join(userAssigned, `create_role_assignment_private_dns_zone = true, create_role_assignment_kubelet_identity = true`,
+	`kubelet_identity = { client_id = `+guid+`, object_id = `+guid+`, user_assigned_identity_id = `+userIdentity+` }`)
+
 // Each row is a new cluster that Azure would refuse, and the edit that the message asks for.
 var refusals = []struct{ inputs, says, remedy string }{
 	{`support_plan = "AKSLongTermSupport"`, `Set sku_tier to "Premium"`, `sku_tier = "Premium"`},
 	{`private_cluster_enabled = true, api_server_authorized_ip_ranges = ["198.51.100.0/24"]`, "Leave api_server_authorized_ip_ranges unset", `api_server_authorized_ip_ranges = null`},
 	{`private_cluster_enabled = true, private_dns_zone_id = "None"`, "Set private_cluster_public_fqdn_enabled to true", `private_cluster_public_fqdn_enabled = true`},
-	{`private_cluster_enabled = true, private_dns_zone_id = ` + id("Network/privateDnsZones/privatelink.westeurope.azmk8s.io"), `Set identity_type to "UserAssigned"`, userAssigned},
+	{`private_cluster_enabled = true, private_dns_zone_id = ` + id("Network/privateDnsZones/privatelink.westeurope.azmk8s.io"), `Set identity_type to "UserAssigned"`, withRoles},
 	{`load_balancer_profile_enabled = true, load_balancer_profile_outbound_ports_allocated = 1001`, "outbound_ports_allocated to 1000", `load_balancer_profile_outbound_ports_allocated = 1000`},
 
 	{`net_profile_service_cidr = "10.9.0.0/16"`, "Set both or neither", services},
@@ -72,4 +77,13 @@ func TestWhatAzureWouldRefuseStopsThePlan(t *testing.T) {
 	// The simulator has the same rules, written apart.
 	stack.WriteFile("main.tf", fleetSource(t, mended))
 	stack.Apply("-parallelism=50")
+
+	// The roles on a DNS zone and a kubelet identity come before their cluster, that of the fourth row.
+	var order []string
+	for _, write := range azure.Writes() {
+		if write.Method == http.MethodPut && (strings.Contains(write.Path, "/roleAssignments/") || write.Path == clusterID(azure, editGroup(3))) {
+			order = append(order, path.Base(path.Dir(write.Path)))
+		}
+	}
+	assert.Equal(t, []string{"roleAssignments", "roleAssignments", "managedClusters"}, order)
 }

@@ -89,7 +89,7 @@ var fixedArguments = slices.Concat(sharing([]edit{
 	{
 		from: private, name: "other IP tags in Azure",
 		drift: operatorSets(defaultPool, "networkProfile.nodePublicIPTags", []armsim.Object{{"ipTagType": "Other", "tag": "x"}}),
-		want:  stops("node_public_ip_tags", `{"Other":"x"}`),
+		want:  stops("node_network_profile.node_public_ip_tags", `{"Other":"x"}`),
 	},
 	{from: private, name: "null keeps computed values", want: quiet, set: `node_resource_group = null, private_dns_zone_id = null, kubelet_identity = null, net_profile_pod_cidr = null`},
 	{from: private, name: "ids in another letter case", want: quiet, set: join(

@@ -2,6 +2,7 @@ package guarantee
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -114,4 +115,25 @@ func hasInput(within cty.Type, path string) bool {
 		}
 	}
 	return true
+}
+
+func TestEveryGuardedArgumentHasARowThatStops(t *testing.T) {
+	var messages []string
+	for _, edits := range tables(t) {
+		for _, e := range edits {
+			messages = append(messages, e.want.stops...)
+		}
+	}
+	for _, table := range argumentTables {
+		for _, row := range table.All() {
+			if row.Guard == aksargs.Unguarded || row.Type == aksargs.Block || row.Input == "" {
+				continue
+			}
+			input := regexp.MustCompile(`(?m)(^| )` + regexp.QuoteMeta(row.Input) + `\b`)
+			if table == aksargs.Pool {
+				input = regexp.MustCompile(`\]\.` + regexp.QuoteMeta(row.Input) + `\b`)
+			}
+			assert.True(t, input.MatchString(strings.Join(messages, "\n")), "no edit expects a stop over %s of %s", row.Input, table.Type)
+		}
+	}
 }

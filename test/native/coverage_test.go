@@ -33,16 +33,16 @@ func TestEveryConditionIsTripped(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, module.Conditions)
 	for _, condition := range module.Conditions {
-		// A mock has no plan of the provider's and nothing to look up, so the simulator's suites trip
-		// the conditions that read those.
-		looksUp := lookUp.Match(condition.Range.SliceBytes(module.Sources[condition.Range.Filename]))
-		if condition.Kind != "postcondition" && !looksUp && !tripped.within(condition.Range) {
+		elsewhere := needsTheProvider.Match(condition.Range.SliceBytes(module.Sources[condition.Range.Filename]))
+		if condition.Kind != "postcondition" && !elsewhere && !tripped.within(condition.Range) {
 			t.Errorf("%s:%d: no run in test/native trips this %s", condition.Range.Filename, condition.Range.Start.Line, condition.Kind)
 		}
 	}
 }
 
-var lookUp = regexp.MustCompile(`local\.live_|data\.azurerm_kubernetes_cluster\.`)
+// The simulator's suites trip the conditions that read what the provider planned: postconditions,
+// the guards' rules and the look-ups.
+var needsTheProvider = regexp.MustCompile(`\.holds\b|local\.live_|data\.azurerm_kubernetes_cluster\.`)
 
 const batchTest = `
 mock_provider "azurerm" {}

@@ -49,7 +49,7 @@ func runTests(t *testing.T, files map[string][]byte, format string) (string, err
 			require.NoError(t, os.WriteFile(filepath.Join(dir, name), source, 0o600))
 		}
 	}
-	for _, name := range []string{"modules", "test/native/testdata", "test/testdata/keys"} {
+	for _, name := range []string{"modules", "test/testdata/keys"} {
 		require.NoError(t, os.CopyFS(filepath.Join(dir, name), os.DirFS(testenv.Path(name))))
 	}
 

@@ -13,8 +13,6 @@ variables {
   location                        = "westeurope"
   resource_group_name             = "rg"
   log_analytics_workspace_enabled = false
-  network_plugin                  = "azure"
-  node_pools                      = { win = { name = "win", vm_size = "Standard_D4s_v5", node_count = 1, os_type = "Windows", os_sku = "Windows2019" } }
 }
 
 run "deploy" {}
@@ -29,17 +27,6 @@ run "a_different_choice_stops_the_plan" {
   expect_failures = [azurerm_kubernetes_cluster.main]
 }
 
-run "a_different_name_or_plugin_stops_the_plan" {
-  command = plan
-
-  variables {
-    agents_pool_name = "system"
-    network_plugin   = "none"
-  }
-
-  expect_failures = [terraform_data.cluster_guard]
-}
-
 run "a_record_that_the_provider_contradicts_stops_the_plan" {
   command = plan
 
@@ -52,14 +39,4 @@ run "a_record_that_the_provider_contradicts_stops_the_plan" {
   }
 
   expect_failures = [terraform_data.cluster_guard]
-}
-
-run "a_different_windows_image_stops_the_plan" {
-  command = plan
-
-  variables {
-    node_pools = { win = { name = "win", vm_size = "Standard_D4s_v5", node_count = 1, os_type = "Windows", os_sku = "Windows2022" } }
-  }
-
-  expect_failures = [terraform_data.pool_guard]
 }
