@@ -31,7 +31,7 @@ func (live liveCluster) stack() (*stack, error) {
 		name: "aks", subscription: id.SubscriptionID, defaults: clusterDefaults,
 		imports: []resourceImport{{"azurerm_kubernetes_cluster.main", live.id}},
 	}
-	channel := properties.oneOf("autoUpgradeProfile.upgradeChannel", "patch", "stable", "rapid", "node-image")
+	channel := properties.clusterInput("automatic_upgrade_channel").value
 	tags := cluster.labels("tags")
 
 	s.inputs = slices.Concat(
@@ -78,16 +78,14 @@ func (n node) location() string {
 func upgrades(cluster node, channel value) object {
 	properties := cluster.at("properties")
 	properties.is("autoUpgradeProfile.upgradeChannel", "none")
-	const osChannelPath = "autoUpgradeProfile.nodeOSUpgradeChannel"
-	osChannel := properties.required(osChannelPath, properties.oneOf(osChannelPath, "NodeImage", "None", "SecurityPatch", "Unmanaged"), "NodeImage")
-	plan := properties.oneOf("supportPlan", "KubernetesOfficial", "AKSLongTermSupport")
+	osChannel := properties.requiredInput("node_os_upgrade_channel")
 	override := properties.at("upgradeSettings.overrideSettings")
 	return object{
 		cluster.clusterInput("sku_tier"),
-		{"support_plan", properties.required("supportPlan", plan, "KubernetesOfficial")},
+		properties.requiredInput("support_plan"),
 		{"kubernetes_version", pinnedVersion(properties.text("kubernetesVersion"), channel)},
 		{"automatic_channel_upgrade", channel},
-		{"node_os_channel_upgrade", unless(osChannel, "NodeImage")},
+		osChannel.unless("NodeImage"),
 		{"upgrade_override", when(override.has(""), object{
 			{"force_upgrade_enabled", always{override.flag("forceUpgrade")}},
 			override.clusterInput("upgrade_override.effective_until"),

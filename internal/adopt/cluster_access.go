@@ -132,7 +132,7 @@ func security(properties node) object {
 		inputs = append(inputs, object{
 			{"kms_enabled", true},
 			kms.clusterInput("key_management_service.key_vault_key_id"),
-			{"kms_key_vault_network_access", kms.required("keyVaultNetworkAccess", kms.oneOf("keyVaultNetworkAccess", "Public", "Private"), "Public")},
+			kms.requiredInput("key_management_service.key_vault_network_access"),
 		}...)
 	}
 	return append(inputs, paragraph)

@@ -89,11 +89,10 @@ func secretsProvider(addOn node) object {
 	if !addOn.flag("enabled") {
 		return nil
 	}
-	const interval = "config.rotationPollInterval"
 	return object{
 		{"key_vault_secrets_provider_enabled", true},
 		{"secret_rotation_enabled", providerReadsAsOn(addOn, "config.enableSecretRotation", true)},
-		{"secret_rotation_interval", addOn.required(interval, addOn.text(interval), "2m")},
+		addOn.requiredInput("key_vault_secrets_provider.secret_rotation_interval"),
 	}
 }
 
@@ -120,11 +119,9 @@ func appRouting(routing node) value {
 		return nil
 	}
 	routing.ignore("identity")
-	const controller = "nginx.defaultIngressControllerType"
 	return object{
 		{"dns_zone_ids", always{routing.ids("dnsZoneResourceIds", "")}},
-		{"default_nginx_controller", routing.required(controller,
-			routing.oneOf(controller, "AnnotationControlled", "External", "Internal", "None"), "AnnotationControlled")},
+		routing.requiredInput("web_app_routing.default_nginx_controller"),
 	}
 }
 

@@ -16,15 +16,14 @@ func network(properties node) object {
 		object{
 			profile.clusterInput("network_profile.network_plugin"),
 			profile.clusterInput("network_profile.network_plugin_mode"),
-			{"network_mode", unless(profile.oneOf("networkMode", "transparent", "bridge"), "transparent")},
+			profile.clusterInput("network_profile.network_mode").unless("transparent"),
 			profile.clusterInput("network_profile.network_policy"),
-			{"ebpf_data_plane", unless(profile.oneOf("networkDataplane", "azure", "cilium"), "azure")},
+			profile.clusterInput("network_profile.network_data_plane").unless("azure"),
 			{"network_profile_advanced_networking", advancedNetworking(profile.at("advancedNetworking"))},
 		},
 		addressRanges(profile),
 		object{
-			{"net_profile_outbound_type", profile.required("outboundType", profile.oneOf("outboundType",
-				"loadBalancer", "userDefinedRouting", "managedNATGateway", "userAssignedNATGateway", "none"), "loadBalancer")},
+			profile.requiredInput("network_profile.outbound_type"),
 			profile.clusterInput("network_profile.load_balancer_sku"),
 			{"nat_gateway_profile", natGateway(profile.at("natGatewayProfile"))},
 			{"http_proxy_config", proxy(properties.at("httpProxyConfig"))},
@@ -78,14 +77,15 @@ func natGateway(profile node) value {
 // loadBalancer writes the profile only if someone changed it. The provider keeps it when unset.
 func loadBalancer(profile node) object {
 	profile.ignore("effectiveOutboundIPs")
+	const block = "network_profile.load_balancer_profile."
 	settings := object{
-		{"load_balancer_profile_managed_outbound_ip_count", unless(profile.number("managedOutboundIPs.count"), 1.0)},
-		{"load_balancer_profile_managed_outbound_ipv6_count", unless(profile.number("managedOutboundIPs.countIPv6"), 0.0)},
+		profile.clusterInput(block + "managed_outbound_ip_count").unless(1.0),
+		profile.clusterInput(block + "managed_outbound_ipv6_count").unless(0.0),
 		{"load_balancer_profile_outbound_ip_address_ids", profile.ids("outboundIPs.publicIPs", "id")},
 		{"load_balancer_profile_outbound_ip_prefix_ids", profile.ids("outboundIPPrefixes.publicIPPrefixes", "id")},
-		{"load_balancer_profile_outbound_ports_allocated", unless(profile.number("allocatedOutboundPorts"), 0.0)},
-		{"load_balancer_profile_idle_timeout_in_minutes", unless(profile.number("idleTimeoutInMinutes"), 30.0)},
-		{"load_balancer_profile_backend_pool_type", unless(profile.oneOf("backendPoolType", "NodeIPConfiguration", "NodeIP"), "NodeIPConfiguration")},
+		profile.clusterInput(block + "outbound_ports_allocated").unless(0.0),
+		profile.clusterInput(block + "idle_timeout_in_minutes").unless(30.0),
+		profile.clusterInput(block + "backend_pool_type").unless("NodeIPConfiguration"),
 	}
 	// A dual-stack cluster gets one IPv6 address unasked.
 	chosen := slices.DeleteFunc(slices.Clone(settings), func(a attribute) bool { return isEmpty(a.value) })

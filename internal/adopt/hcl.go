@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 var bareKey = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]*$`)
@@ -18,7 +17,7 @@ var bareKey = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]*$`)
 func expression(v value) string {
 	switch v := v.(type) {
 	case string:
-		return quote(v)
+		return tfsource.Quote(v)
 	case bool:
 		return strconv.FormatBool(v)
 	case float64:
@@ -32,7 +31,7 @@ func expression(v value) string {
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			name := key
 			if !bareKey.MatchString(key) || slices.Contains([]string{"for", "null", "true", "false"}, key) {
-				name = quote(key)
+				name = tfsource.Quote(key)
 			}
 			entries = append(entries, attribute{name, v[key]})
 		}
@@ -75,9 +74,4 @@ func attributes(body object, reasons map[string]string) string {
 		}
 	}
 	return text.String()
-}
-
-// quote keeps quotes, line ends, ${ and %{ as text.
-func quote(text string) string {
-	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
 }

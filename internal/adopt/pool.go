@@ -3,6 +3,8 @@ package adopt
 import (
 	"slices"
 	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 const spotTaint = "kubernetes.azure.com/scalesetpriority=spot:NoSchedule"
@@ -23,7 +25,7 @@ func (s *stack) addPools(live liveCluster, defaultName string, channel value) {
 		} else {
 			pools[name] = extraPool(pool, name, channel)
 			s.imports = append(s.imports, resourceImport{
-				"azurerm_kubernetes_cluster_node_pool.node_pool_create_after_destroy[" + quote(name) + "]", live.id + "/agentPools/" + name})
+				"azurerm_kubernetes_cluster_node_pool.node_pool_create_after_destroy[" + tfsource.Quote(name) + "]", live.id + "/agentPools/" + name})
 		}
 		s.findings = append(s.findings, resource.findings()...)
 	}
@@ -72,7 +74,7 @@ func extraPool(pool node, name string, channel value) object {
 		pool.poolInput("workload_runtime"),
 		{"priority", priority},
 		pool.poolInput("eviction_policy"),
-		{"spot_max_price", unless(pool.number("spotMaxPrice"), -1.0)},
+		pool.poolInput("spot_max_price").unless(-1.0),
 		{"spot_taint_enabled", priority != "Spot" || slices.Contains(taints, value(spotTaint))},
 	}
 	return slices.Concat(head, poolAttributes(pool, channel, pool.id("creationData.sourceResourceId")), object{
@@ -115,10 +117,10 @@ func poolAttributes(pool node, channel, snapshot value) object {
 		pool.poolInput("zones"),
 		pool.poolInput("max_pods"),
 		{"orchestrator_version", pinnedVersion(pool.text("orchestratorVersion"), channel)},
-		{"os_sku", unless(pool.oneOf("osSKU", "Ubuntu", "Ubuntu2204", "Ubuntu2404", "AzureLinux", "AzureLinux3", "Windows2019", "Windows2022"), "Ubuntu")},
+		pool.poolInput("os_sku").unless("Ubuntu"),
 		pool.poolInput("os_disk_type"),
 		pool.poolInput("os_disk_size_gb"),
-		{"kubelet_disk_type", unless(pool.oneOf("kubeletDiskType", "OS", "Temporary"), "OS")},
+		pool.poolInput("kubelet_disk_type").unless("OS"),
 		pool.poolInput("fips_enabled"),
 		pool.poolInput("host_encryption_enabled"),
 		pool.poolInput("ultra_ssd_enabled"),

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/modulesource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
@@ -39,9 +40,9 @@ func (s *stack) files(source string, azurerm int) []file {
 	inputs, _ := withoutDefaults(s.inputs, "", s.defaults).(object)
 	call := slices.Concat(object{{"source", source}, paragraph}, inputs)
 	files := []file{
-		{"main.tf", s.findingsComment() + "module " + quote(s.name) + " {\n" + attributes(call, reasons) + "}\n"},
+		{"main.tf", s.findingsComment() + "module " + tfsource.Quote(s.name) + " {\n" + attributes(call, reasons) + "}\n"},
 		{"imports.tf", s.importBlocks()},
-		{"providers.tf", fmt.Sprintf(providersFile, terraformVersions, modulesource.Constraint(azurerm), quote(s.subscription))},
+		{"providers.tf", fmt.Sprintf(providersFile, terraformVersions, modulesource.Constraint(azurerm), tfsource.Quote(s.subscription))},
 	}
 	if declarations := variableBlocks(inputs); len(declarations) > 0 {
 		files = append(files, file{"variables.tf", strings.Join(declarations, "\n")})
@@ -93,7 +94,7 @@ func (s *stack) findingsComment() string {
 func (s *stack) importBlocks() string {
 	text := "# This file can be deleted after the first apply.\n"
 	for _, resource := range s.imports {
-		text += fmt.Sprintf("\nimport {\nto = module.%s.%s\nid = %s\n}\n", s.name, resource.address, quote(resource.id))
+		text += fmt.Sprintf("\nimport {\nto = module.%s.%s\nid = %s\n}\n", s.name, resource.address, tfsource.Quote(resource.id))
 	}
 	return text
 }
@@ -105,7 +106,7 @@ func variableBlocks(inputs object) []string {
 		case object:
 			blocks = append(blocks, variableBlocks(v)...)
 		case variable:
-			blocks = append(blocks, fmt.Sprintf("variable %q {\ndescription = %s\ntype = string\nsensitive = true\n}\n", v.name, quote(v.description)))
+			blocks = append(blocks, fmt.Sprintf("variable %q {\ndescription = %s\ntype = string\nsensitive = true\n}\n", v.name, tfsource.Quote(v.description)))
 		}
 	}
 	return blocks

@@ -14,12 +14,29 @@ func (n node) clusterInput(path string) attribute { return n.input(aksargs.Clust
 // poolInput is clusterInput for an argument of a pool, which may be the default one.
 func (n node) poolInput(path string) attribute { return n.input(aksargs.Pool.Row(path)) }
 
+// requiredInput is clusterInput for an argument that the provider sets to its default if Azure has no value.
+func (n node) requiredInput(path string) attribute {
+	row := aksargs.Cluster.Row(path)
+	read := n.input(row)
+	n.required(n.pathTo(row), read.value, row.Default)
+	return read
+}
+
+// unless drops the value that Azure would choose anyway.
+func (a attribute) unless(azureDefault value) attribute {
+	return attribute{a.name, unless(a.value, azureDefault)}
+}
+
 // notInTable matches what a row's path lacks: the step to the default pool, and list indexes.
 var notInTable = regexp.MustCompile(`(?i)\.agentPoolProfiles\[\d+\]|\[\d+\]`)
 
+// pathTo leads from n to a row's property.
+func (n node) pathTo(row aksargs.Argument) string {
+	return strings.TrimPrefix(row.ARM[len(notInTable.ReplaceAllString(n.path, "")):], ".")
+}
+
 func (n node) input(row aksargs.Argument) attribute {
-	name := row.Input[strings.LastIndex(row.Input, ".")+1:]
-	path := strings.TrimPrefix(row.ARM[len(notInTable.ReplaceAllString(n.path, "")):], ".")
+	name, path := row.Input[strings.LastIndex(row.Input, ".")+1:], n.pathTo(row)
 	switch {
 	case row.Values != nil:
 		return attribute{name, n.oneOf(path, row.Values...)}
