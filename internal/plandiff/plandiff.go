@@ -94,10 +94,8 @@ func action(actions tfjson.Actions) plancheck.Action {
 func fields(prefix string, before, after any) []string {
 	old, _ := before.(map[string]any)
 	planned, _ := after.(map[string]any)
-	names := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(planned))
-	slices.Sort(names)
 	var changed []string
-	for _, name := range slices.Compact(names) {
+	for _, name := range (part{before: before, after: after}).keys() {
 		switch oldBlock, plannedBlock := onlyBlock(old[name]), onlyBlock(planned[name]); {
 		case reflect.DeepEqual(old[name], planned[name]):
 		case oldBlock != nil && plannedBlock != nil:

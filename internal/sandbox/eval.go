@@ -95,7 +95,7 @@ func (c scope) evalSplat(e *hclsyntax.SplatExpr) flow {
 func (c scope) evalTemplate(e *hclsyntax.TemplateExpr) flow {
 	for i, part := range e.Parts {
 		value := c.eval(part).is(standin.String)
-		if i+1 < len(e.Parts) && slices.Contains([]string{"/32", "/24"}, constantText(e.Parts[i+1])) {
+		if i+1 < len(e.Parts) && slices.Contains([]string{"/32", "/24"}, tfsource.ConstantText(e.Parts[i+1])) {
 			value.called("ip")
 		}
 	}
@@ -110,16 +110,9 @@ func (c scope) evalOperand(operation *hclsyntax.Operation, operand, other hclsyn
 	}
 	for _, shape := range value.is(kindOf(other)).shapes {
 		if operation == hclsyntax.OpEqual && shape.Equals == "" {
-			shape.Equals = constantText(other)
+			shape.Equals = tfsource.ConstantText(other)
 		}
 	}
-}
-
-func constantText(expression hclsyntax.Expression) string {
-	if value, problems := expression.Value(nil); !problems.HasErrors() && value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
-		return value.AsString()
-	}
-	return ""
 }
 
 func (c scope) evalObject(e *hclsyntax.ObjectConsExpr) flow {
@@ -202,7 +195,7 @@ func (c scope) evalCall(e *hclsyntax.FunctionCallExpr) flow {
 	case "keys", "values":
 		return holding(anyKey, all.element(standin.Map))
 	case "lookup":
-		if key := constantText(e.Args[min(1, len(e.Args)-1)]); key != "" {
+		if key := tfsource.ConstantText(e.Args[min(1, len(e.Args)-1)]); key != "" {
 			return args[0].field(key).optional().or(args[2])
 		}
 		return args[0].is(standin.Map).element(standin.Map).or(args[2])

@@ -12,7 +12,7 @@ type change struct {
 	// expr is a new value, and code the text that takes the whole item's place.
 	expr, code *string
 	comments   []string
-	// patches replace parts of the value as it was read.
+	// patches replace parts of the text as it was read.
 	patches []Edit
 }
 

@@ -80,12 +80,12 @@ func Constant(expr string) cty.Value {
 }
 
 // KeyOf returns the name of an item in an object expression, or "" if it is computed.
-func KeyOf(item hclsyntax.ObjectConsItem) string {
-	key, diagnostics := item.KeyExpr.Value(nil)
-	if diagnostics.HasErrors() || !key.IsKnown() || key.IsNull() || key.Type() != cty.String {
-		return ""
-	}
-	return key.AsString()
+func KeyOf(item hclsyntax.ObjectConsItem) string { return ConstantText(item.KeyExpr) }
+
+// ConstantText returns the value of a string that refers to nothing, and otherwise "".
+func ConstantText(expression hcl.Expression) string {
+	text, _ := literal(expression)
+	return text
 }
 
 // Quote writes text as a string literal, in which it stays text.

@@ -11,9 +11,6 @@ import (
 type Reference struct {
 	// Names are the reference's steps without its indexes: module.a[0].b gives module, a, b.
 	Names []string
-
-	node  *Node
-	start int
 }
 
 // References lists what the node's expressions refer to, at any depth.
@@ -26,19 +23,9 @@ func (n *Node) References() []Reference {
 		return references
 	}
 	for _, traversal := range n.value.Variables() {
-		references = append(references, Reference{Names: names(traversal), node: n, start: traversal.SourceRange().Start.Byte})
+		references = append(references, Reference{Names: names(traversal)})
 	}
 	return references
-}
-
-// Redirect swaps the start of the reference, which must be spelled as from, for to. It reports
-// false where the file spells it otherwise, as with escapes in a JSON string.
-func (r Reference) Redirect(from, to string) bool {
-	if r.start > r.node.end || !strings.HasPrefix(r.node.File.Content[r.start:], from) {
-		return false
-	}
-	r.node.patches = append(r.node.patches, Edit{r.start, r.start + len(from), to})
-	return true
 }
 
 var indexes = regexp.MustCompile(`\[("(\\.|[^"\\])*"|[^]"])*]`)

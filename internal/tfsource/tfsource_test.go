@@ -54,7 +54,8 @@ func TestEditsMeanTheSameInEverySyntax(t *testing.T) {
 				}
 			}
 			resources[0].Member("depends_on").Filter(func(address []string) bool { return address[1] == "kept" })
-			assert.True(t, resources[0].Member("name").References()[0].Redirect("x.gone", "local.y"))
+			reader := resources[0].Member("name")
+			reader.SetExpr(strings.Replace(reader.Expr(), "x.gone", "local.y", 1))
 
 			text, err := file.renderOnSameLines()
 			require.NoError(t, err)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
@@ -77,7 +76,7 @@ func literalKeys(forEach string) (keys []string, known bool) {
 	switch written := withoutConversion(tfsource.Syntax(forEach)).(type) {
 	case *hclsyntax.TupleConsExpr:
 		for _, item := range written.Exprs {
-			names = append(names, constantText(tfsource.Slice(forEach, item)))
+			names = append(names, tfsource.ConstantText(item))
 		}
 	case *hclsyntax.ObjectConsExpr:
 		for _, item := range written.Items {
@@ -96,12 +95,7 @@ func literalKeys(forEach string) (keys []string, known bool) {
 func isConstant(expr string) bool { return tfsource.Constant(expr).IsWhollyKnown() }
 
 // constantText is the value of a constant string, and otherwise "".
-func constantText(expr string) string {
-	if value := tfsource.Constant(expr); value.IsKnown() && !value.IsNull() && value.Type() == cty.String {
-		return value.AsString()
-	}
-	return ""
-}
+func constantText(expr string) string { return tfsource.ConstantText(tfsource.Syntax(expr)) }
 
 // orElse stands in for a null, which the module would read differently from azurerm.
 func orElse(expr, otherwise string) string {

@@ -36,9 +36,6 @@ func Chosen(t testing.TB) Module {
 	return Four()
 }
 
-// IsFive reports whether the suite runs with -azurerm5.
-func IsFive() bool { return *onFive }
-
 // Four returns the root module.
 func Four() Module { return Module{Source: testenv.Path()} }
 
