@@ -169,7 +169,7 @@ func (p *Pool) arguments(names ...string) []string {
 }
 
 func (s supply) shortage(need demand) string {
-	text := fmt.Sprintf("%s need %d; %s has %d", need.describe("address", "addresses"), need.total(), s.name, s.size)
+	text := fmt.Sprintf("%s need %d; %s has %d", need.describe("address"), need.total(), s.name, s.size)
 	if s.elsewhere > 0 {
 		text += fmt.Sprintf(", of which other clusters hold %d", s.elsewhere)
 	}

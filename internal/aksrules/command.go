@@ -2,7 +2,8 @@ package aksrules
 
 import (
 	"regexp"
-	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 )
 
 // Command spells an `az aks` command for the cluster, such as Command("update", "--network-policy none").
@@ -17,5 +18,5 @@ func ShellWord(text string) string {
 	if plainWord.MatchString(text) {
 		return text
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return wording.ShellQuote(text)
 }

@@ -3,6 +3,8 @@ package aksrules
 import (
 	"fmt"
 	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 )
 
 const (
@@ -64,7 +66,7 @@ func (p *Pool) countConflicts(list *conflicts) {
 			fmt.Sprintf("Set %s = %d.", pods, min(max(p.MaxPods, fewestPodsInPool), mostPods)), pods)
 	case nodes > 0 && nodes*p.MaxPods < fewestPodsInPool:
 		problem := list.add(fmt.Sprintf("max_pods %d on %s makes room for %d pods, and a pool needs room for %d.",
-			p.MaxPods, counted(nodes, "node", "nodes"), nodes*p.MaxPods, fewestPodsInPool),
+			p.MaxPods, wording.Count(nodes, "node"), nodes*p.MaxPods, fewestPodsInPool),
 			fmt.Sprintf("Set %s = %d.", pods, (fewestPodsInPool+nodes-1)/nodes), p.arguments("max_pods", "node_count", "min_count")...)
 		// One of Microsoft's pages asks this of every pool, and another only of system pools.
 		if !p.System {

@@ -1,9 +1,10 @@
 package aksrules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 )
 
 // load is a number of nodes that each take the same amount of addresses or ports.
@@ -62,28 +63,21 @@ func (d demand) withoutSurge() demand {
 }
 
 // describe gives "8 nodes and 1 surge node at 31 addresses each".
-func (d demand) describe(one, many string) string {
+func (d demand) describe(unit string) string {
 	lead, groups := "", make([]string, len(d))
 	for i, l := range d {
 		var parts []string
 		for _, part := range []string{
-			counted(l.nodes, "node", "nodes"), counted(l.surge, "surge node", "surge nodes"), counted(l.second, "temporary node", "temporary nodes"),
+			wording.Count(l.nodes, "node"), wording.Count(l.surge, "surge node"), wording.Count(l.second, "temporary node"),
 		} {
 			if part[0] != '0' {
 				parts = append(parts, part)
 			}
 		}
-		groups[i] = strings.Join(parts, " and ") + " at " + counted(l.each, one, many) + " each"
+		groups[i] = strings.Join(parts, " and ") + " at " + wording.Count(l.each, unit) + " each"
 		if l.atMaximum {
 			lead = "At the autoscaler's maximum, "
 		}
 	}
 	return lead + strings.Join(groups, ", plus ")
-}
-
-func counted(count int, one, many string) string {
-	if count == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", count, many)
 }

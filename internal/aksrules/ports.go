@@ -3,6 +3,8 @@ package aksrules
 import (
 	"fmt"
 	"slices"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 )
 
 const (
@@ -53,7 +55,7 @@ func (c *change) outboundPorts() {
 		Arguments: []string{loadBalancer + "outbound_ports_allocated", loadBalancer + "managed_outbound_ip_count"},
 		Summary:   "has too few outbound ports for its next upgrade or scale-out",
 		Cause: fmt.Sprintf("%s need %d; the load balancer has %d, on %s.",
-			need.describe("port", "ports"), need.total(), available, counted(network.OutboundAddresses, "address", "addresses")),
+			need.describe("port"), need.total(), available, wording.Count(network.OutboundAddresses, "address")),
 		Remedy: fmt.Sprintf("Give it %d outbound addresses (managed_outbound_ip_count)", (need.total()+portsPerAddress-1)/portsPerAddress)}
 	if ports := available / need.nodes() / portBlock * portBlock; ports > 0 {
 		problem.Remedy += fmt.Sprintf(", or set outbound_ports_allocated = %d", ports)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 )
 
 const (
@@ -63,7 +64,7 @@ func (p *Pool) sizeConflicts(list *conflicts) {
 	case !p.System:
 	case m.VCPUs < fewestSystemVCPUs || m.MemoryGiB < leastSystemMemory:
 		list.add(fmt.Sprintf("%s has %s and %g GiB of memory; a system pool needs %d and %d.",
-			p.Size, counted(m.VCPUs, "vCPU", "vCPUs"), m.MemoryGiB, fewestSystemVCPUs, leastSystemMemory), larger, size)
+			p.Size, wording.Count(m.VCPUs, "vCPU"), m.MemoryGiB, fewestSystemVCPUs, leastSystemMemory), larger, size)
 	case m.Burstable:
 		// Microsoft calls it unsupported, and names no error.
 		problem := list.add("AKS does not support B-series machines, such as "+p.Size+", in a system pool.", larger, size)

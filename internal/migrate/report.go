@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -110,9 +111,9 @@ func (r Report) deployed(c Call) string {
 	case !r.hasState && c.Clusters == 0:
 		return ""
 	case len(r.Environments) > 1:
-		return "; " + count(c.Clusters, "cluster") + " in the states"
+		return "; " + wording.Count(c.Clusters, "cluster") + " in the states"
 	}
-	return "; " + count(c.Clusters, "cluster") + " in the state"
+	return "; " + wording.Count(c.Clusters, "cluster") + " in the state"
 }
 
 func (r Report) outcome(paths []string) string {
@@ -122,13 +123,13 @@ func (r Report) outcome(paths []string) string {
 	}
 	switch {
 	case len(paths) == 0 && len(r.Todo) > 0:
-		return fmt.Sprintf("No file changes; %s left. Delete a %s comment when its work is done.\n", count(len(r.Todo), "to-do"), strings.TrimSuffix(todoMark, ":"))
+		return fmt.Sprintf("No file changes; %s left. Delete a %s comment when its work is done.\n", wording.Count(len(r.Todo), "to-do"), strings.TrimSuffix(todoMark, ":"))
 	case len(paths) == 0:
 		return "Nothing to migrate: no call of Azure/aks/azurerm is left.\n"
 	case !r.Written:
-		return fmt.Sprintf("%s would change. Run again with --write to save.\n", count(len(paths), "file"))
+		return fmt.Sprintf("%s would change. Run again with --write to save.\n", wording.Count(len(paths), "file"))
 	case len(r.Todo) > 0:
-		return fmt.Sprintf("Wrote %s.\nNext: the %s above, %s.\n", strings.Join(paths, ", "), count(len(r.Todo), "to-do"), next)
+		return fmt.Sprintf("Wrote %s.\nNext: the %s above, %s.\n", strings.Join(paths, ", "), wording.Count(len(r.Todo), "to-do"), next)
 	}
 	return fmt.Sprintf("Wrote %s.\nNext: %s.\n", strings.Join(paths, ", "), next)
 }
@@ -146,11 +147,4 @@ func list(title string, findings []Finding) string {
 		fmt.Fprintf(&text, "  %s\n", plancheck.Printable(f.Message))
 	}
 	return text.String()
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

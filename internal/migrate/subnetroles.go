@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
@@ -66,7 +67,7 @@ func (m *Migration) moveDeployedSubnetRoles(c *call) {
 		for _, role := range k.oldSubnetRoles() {
 			to := fmt.Sprintf("%s.%s[%s]", k.address, subnetRoles, tfsource.Quote(k.subnetKey(role)))
 			if !m.move(role, to) {
-				m.todo(c.atAttr(subnetRolesInput), "Environments share a subnet under different keys, and one moved block cannot serve both. For %s, run: terraform state mv %s %s", k, shellWord(role.Address), shellWord(to))
+				m.todo(c.atAttr(subnetRolesInput), "Environments share a subnet under different keys, and one moved block cannot serve both. For %s, run: terraform state mv %s %s", k, wording.ShellQuote(role.Address), wording.ShellQuote(to))
 			}
 		}
 	}
@@ -143,5 +144,3 @@ func (k *cluster) hasForeignSubnetRoles() bool {
 		return toKubelet || !k.holds("identity") || k.subnetKey(role) == ""
 	})
 }
-
-func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -42,10 +43,7 @@ type Pool struct {
 }
 
 func (a *Audit) scope() string {
-	if len(a.Clusters) == 1 {
-		return fmt.Sprintf(" 1 cluster, on %s.", a.On)
-	}
-	return fmt.Sprintf(" %d clusters, on %s.", len(a.Clusters), a.On)
+	return fmt.Sprintf(" %s, on %s.", wording.Count(len(a.Clusters), "cluster"), a.On)
 }
 
 // passesOver is true of an audited state about which the table says all.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -119,17 +120,17 @@ func (r Run) counts() counts {
 	return total
 }
 
-// wording is what differs between the commands' reports.
-type wording struct {
+// vocabulary is what differs between the commands' reports.
+type vocabulary struct {
 	command, input string
 	headlines      map[Status]string
 }
 
-func (r Run) wording() wording {
+func (r Run) wording() vocabulary {
 	if r.Audit != nil {
-		return wording{"audit", "state", map[Status]string{Safe: "Nothing is due", Findings: "Action is needed", Unreadable: "Could not audit it all"}}
+		return vocabulary{"audit", "state", map[Status]string{Safe: "Nothing is due", Findings: "Action is needed", Unreadable: "Could not audit it all"}}
 	}
-	return wording{"check", "plan", map[Status]string{Safe: "Safe to apply", Findings: "Not safe to apply", Unreadable: "Could not check"}}
+	return vocabulary{"check", "plan", map[Status]string{Safe: "Safe to apply", Findings: "Not safe to apply", Unreadable: "Could not check"}}
 }
 
 func (r Run) headline() string { return r.wording().headlines[r.Status()] }
@@ -139,16 +140,11 @@ func (r Run) tally() string {
 	total, input := r.counts(), r.wording().input
 	var parts []string
 	for _, counted := range []struct {
-		count     int
-		one, many string
-	}{
-		{total.Unreadable, "unreadable " + input, "unreadable " + input + "s"}, {total.Errors, "error", "errors"},
-		{total.Warnings, "warning", "warnings"}, {total.Approved, "approved change", "approved changes"},
-	} {
-		if counted.count == 1 {
-			parts = append(parts, "1 "+counted.one)
-		} else if counted.count > 1 {
-			parts = append(parts, fmt.Sprintf("%d %s", counted.count, counted.many))
+		count int
+		noun  string
+	}{{total.Unreadable, "unreadable " + input}, {total.Errors, "error"}, {total.Warnings, "warning"}, {total.Approved, "approved change"}} {
+		if counted.count > 0 {
+			parts = append(parts, wording.Count(counted.count, counted.noun))
 		}
 	}
 	if len(parts) == 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
@@ -49,15 +50,13 @@ func execLine(env map[string]string, program string) string {
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		if wanted, allowed := env[name]; !allowed {
-			words = append(words, "-u", shellQuote(name))
+			words = append(words, "-u", wording.ShellQuote(name))
 		} else if wanted == value {
 			delete(differing, name)
 		}
 	}
 	for _, word := range append(engine.List(differing), program) {
-		words = append(words, shellQuote(word))
+		words = append(words, wording.ShellQuote(word))
 	}
 	return strings.Join(words, " ") + ` "$@"`
 }
-
-func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -2,7 +2,8 @@ package plancheck
 
 import (
 	"cmp"
-	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 )
 
 // forcedReplacement explains a replacement that was asked for, rather than forced by a field.
@@ -60,6 +61,4 @@ func (r *resource) removal() explanation {
 	return found
 }
 
-func quoteShell(text string) string {
-	return "'" + strings.ReplaceAll(Printable(text), "'", `'\''`) + "'"
-}
+func quoteShell(text string) string { return wording.ShellQuote(Printable(text)) }

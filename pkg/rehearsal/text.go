@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
@@ -125,7 +126,7 @@ func (p *Plan) lines() []string {
 	case changes == nil:
 		return minor
 	case minor != nil:
-		changes = append(changes, "and "+count(len(minor), "change")+" to outputs, data sources or bookkeeping such as terraform_data")
+		changes = append(changes, "and "+wording.Count(len(minor), "change")+" to outputs, data sources or bookkeeping such as terraform_data")
 	}
 	return changes
 }
@@ -138,7 +139,7 @@ func (a *Apply) headline() string {
 	if len(a.Writes) == 0 {
 		return outcome + ", and wrote nothing to Azure"
 	}
-	return outcome + ", with " + count(len(a.Writes), "write") + " to Azure"
+	return outcome + ", with " + wording.Count(len(a.Writes), "write") + " to Azure"
 }
 
 // idNoise is the part of an id that a reader does not need to recognise the resource.
@@ -219,13 +220,6 @@ func lines[T any](items []T, spell func(T) string) []string {
 		list = append(list, spell(item))
 	}
 	return list
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // indent also makes each line safe for a terminal or a CI log.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -32,9 +33,9 @@ func (r *Result) problems() []string {
 			problems = append(problems, problem)
 		}
 	}
-	note(len(r.Missing) > 0, "Azure lacks "+count(len(r.Missing), "resource")+" of the state")
+	note(len(r.Missing) > 0, "Azure lacks "+wording.Count(len(r.Missing), "resource")+" of the state")
 	note(r.Plan.Stopped, "the plan stopped, so nothing was applied")
-	note(!r.Plan.Stopped && !r.Plan.Safe(), "the plan has "+count(r.Plan.Count(plancheck.SeverityError), "error"))
+	note(!r.Plan.Stopped && !r.Plan.Safe(), "the plan has "+wording.Count(r.Plan.Count(plancheck.SeverityError), "error"))
 	if r.Apply != nil {
 		note(len(r.Apply.Errors) > 0, "the apply failed")
 		note(!plancheck.Report{Findings: r.Apply.Findings}.Safe(), "the apply deletes what the plan does not show")
@@ -115,10 +116,10 @@ func (r *Result) conclusion() string {
 	}
 	safe += "." + r.restsOn()
 	if n := len(r.OnlyStored); n > 0 {
-		safe += " The simulator only stored " + count(n, "resource") + ", which Azure may still refuse."
+		safe += " The simulator only stored " + wording.Count(n, "resource") + ", which Azure may still refuse."
 	}
 	if n := len(r.LeftOutChanges); n > 0 {
-		safe += " Not judged: " + count(n, "change") + " to what is left out."
+		safe += " Not judged: " + wording.Count(n, "change") + " to what is left out."
 	}
 	return safe
 }
@@ -134,10 +135,10 @@ func (r *Result) restsOn() string {
 	slices.Sort(deployed)
 	switch {
 	case decisive != nil:
-		return " This verdict rests on " + count(len(decisive), "stand-in") + " (" + some(decisive) + "): another value could change or replace " +
+		return " This verdict rests on " + wording.Count(len(decisive), "stand-in") + " (" + some(decisive) + "): another value could change or replace " +
 			some(slices.Compact(deployed)) + "."
 	case len(r.StandIns) > 0:
-		return " The run used " + count(len(r.StandIns), "stand-in") + "."
+		return " The run used " + wording.Count(len(r.StandIns), "stand-in") + "."
 	}
 	return ""
 }

@@ -40,7 +40,7 @@ var layers = [][]string{
 	{"internal/plandiff", "internal/runner", "internal/sandbox", "internal/seed", "internal/terragrunt", "internal/workcopy"},
 	{"pkg/plancheck", "pkg/armsim", "pkg/tfstate"},
 	{"internal/aksrules", "internal/tfsource"},
-	{"internal/aksargs", "internal/catalogue", "internal/jsonscan", "internal/secret", "internal/standin", "pkg/sshkey", "pkg/userfile", "pkg/engine"},
+	{"internal/aksargs", "internal/catalogue", "internal/jsonscan", "internal/secret", "internal/standin", "internal/wording", "pkg/sshkey", "pkg/userfile", "pkg/engine"},
 }
 
 func TestImportsPointDown(t *testing.T) {
