@@ -70,8 +70,6 @@ type Argument struct {
 	Input string
 	// Switch is the bool input that adds a block whose arguments have inputs of their own.
 	Switch string
-	// Derived is set if the module does more with the input than pass it on.
-	Derived bool
 	// defaultPool is a pool row's Input on the default pool, where that is not the same.
 	defaultPool string
 

@@ -2,7 +2,7 @@ package aksargs
 
 // accessRows are the cluster's API server, identities and security settings.
 var accessRows = []Argument{
-	{Name: "dns_prefix", Input: "prefix", Change: Fixed, Derived: true, OwnRule: true},
+	{Name: "dns_prefix", Input: "prefix", Change: Fixed, OwnRule: true},
 	{Name: "dns_prefix_private_cluster", ARM: "fqdnSubdomain", Change: Fixed},
 	{Name: "private_cluster_enabled", Type: Bool, ARM: "apiServerAccessProfile.enablePrivateCluster", Change: Fixed},
 	{Name: "private_cluster_public_fqdn_enabled", Type: Bool, ARM: "apiServerAccessProfile.enablePrivateClusterPublicFQDN", Harm: closed(TurnsOff, "clients that use the cluster's public name")},

@@ -2,7 +2,7 @@ package aksargs
 
 var addOnRows = []Argument{
 	{Name: "oms_agent", Switch: "oms_agent_enabled", ARM: "addonProfiles.omsagent", Harm: needed("no container logs reach the workspace"), Nested: []Argument{
-		{Name: "log_analytics_workspace_id", Input: "log_analytics_workspace.id", ARM: "config.logAnalyticsWorkspaceResourceID", Derived: true, Harm: harmless},
+		{Name: "log_analytics_workspace_id", Input: "log_analytics_workspace.id", ARM: "config.logAnalyticsWorkspaceResourceID", Harm: harmless},
 		{Name: "msi_auth_for_monitoring_enabled", Type: Bool, ARM: "config.useAADAuth", Harm: needed("Container Insights falls back on workspace keys, which Azure has retired")},
 	}},
 	{Name: "microsoft_defender", Switch: "microsoft_defender_enabled", ARM: "securityProfile.defender", Harm: needed("Defender no longer watches the cluster"), Nested: []Argument{
@@ -24,7 +24,7 @@ var addOnRows = []Argument{
 		{Name: "sgx_quote_helper_enabled", Type: Bool, ARM: "config.ACCSGXQuoteHelperEnabled", Harm: needed("enclaves cannot get their quotes from the node")},
 	}},
 	{Name: "ingress_application_gateway", Input: None, ARM: "addonProfiles.ingressApplicationGateway", Harm: needed("the gateway no longer follows the pods, so ingress traffic fails"), Nested: []Argument{
-		{Name: "gateway_id", Input: "brown_field_application_gateway_for_ingress.id", ARM: "config.applicationGatewayId", Derived: true, Harm: otherIngress},
+		{Name: "gateway_id", Input: "brown_field_application_gateway_for_ingress.id", ARM: "config.applicationGatewayId", Harm: otherIngress},
 		{Name: "gateway_name", Input: "green_field_application_gateway_for_ingress.name", ARM: "config.applicationGatewayName", Harm: otherIngress},
 		{Name: "subnet_cidr", Input: "green_field_application_gateway_for_ingress.subnet_cidr", ARM: "config.subnetCIDR", Harm: otherIngress},
 		{Name: "subnet_id", Input: "green_field_application_gateway_for_ingress.subnet_id", ARM: "config.subnetId", Harm: otherIngress},

@@ -2,7 +2,7 @@ package aksargs
 
 // clusterRows are the cluster's place, versions, scaling and maintenance.
 var clusterRows = []Argument{
-	{Name: "name", Input: "cluster_name", ARM: "/name", Change: Fixed, Derived: true, OwnRule: true},
+	{Name: "name", Input: "cluster_name", ARM: "/name", Change: Fixed, OwnRule: true},
 	{Name: "resource_group_name", ARM: None, Change: Fixed},
 	{Name: "location", ARM: "/location", Change: Fixed},
 	{Name: "edge_zone", ARM: "/extendedLocation.name", Change: Fixed},
@@ -38,7 +38,7 @@ var clusterRows = []Argument{
 		{Name: "max_unready_percentage", Type: Number, Input: "auto_scaler_profile_max_unready_percentage", ARM: "max-total-unready-percentage", Default: "45"},
 		{Name: "new_pod_scale_up_delay", Input: "auto_scaler_profile_new_pod_scale_up_delay", ARM: "new-pod-scale-up-delay", Computed: true},
 		{Name: "scale_down_delay_after_add", Input: "auto_scaler_profile_scale_down_delay_after_add", ARM: "scale-down-delay-after-add", Computed: true},
-		{Name: "scale_down_delay_after_delete", Input: "auto_scaler_profile_scale_down_delay_after_delete", ARM: "scale-down-delay-after-delete", Computed: true, Derived: true},
+		{Name: "scale_down_delay_after_delete", Input: "auto_scaler_profile_scale_down_delay_after_delete", ARM: "scale-down-delay-after-delete", Computed: true},
 		{Name: "scale_down_delay_after_failure", Input: "auto_scaler_profile_scale_down_delay_after_failure", ARM: "scale-down-delay-after-failure", Computed: true},
 		{Name: "scale_down_unneeded", Input: "auto_scaler_profile_scale_down_unneeded", ARM: "scale-down-unneeded-time", Computed: true},
 		{Name: "scale_down_unready", Input: "auto_scaler_profile_scale_down_unready", ARM: "scale-down-unready-time", Computed: true},

@@ -34,8 +34,8 @@ var networkRows = []Argument{
 		}},
 	}},
 	{Name: "http_proxy_config", Harm: newProxy, Nested: []Argument{
-		{Name: "http_proxy", Derived: true},
-		{Name: "https_proxy", Derived: true},
+		{Name: "http_proxy"},
+		{Name: "https_proxy"},
 		{Name: "no_proxy", Type: List},
 		{Name: "trusted_ca"},
 	}},

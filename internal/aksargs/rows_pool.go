@@ -2,7 +2,7 @@ package aksargs
 
 // poolRows serve the pool resource and, unless a row says otherwise, the cluster's default pool.
 var poolRows = []Argument{
-	{Name: "name", defaultPool: None, ARM: "/name", Change: Fixed, Derived: true, OwnRule: true},
+	{Name: "name", defaultPool: None, ARM: "/name", Change: Fixed, OwnRule: true},
 	{Name: "kubernetes_cluster_id", Input: None, defaultPool: None, ARM: None, Change: Fixed},
 	{Name: "temporary_name_for_rotation", ARM: None, Harm: harmless},
 	{Name: "mode", defaultPool: None, Default: "User", Values: []string{"User", "System"}, Harm: harmless},

@@ -1,8 +1,8 @@
 package aksargs
 
 var workspaceRows = []Argument{
-	{Name: "name", Input: "cluster_log_analytics_workspace_name", ARM: "/name", Change: Fixed, Derived: true, OwnRule: true},
-	{Name: "resource_group_name", Input: "log_analytics_workspace_resource_group_name", ARM: None, Change: Fixed, Derived: true, OwnRule: true},
+	{Name: "name", Input: "cluster_log_analytics_workspace_name", ARM: "/name", Change: Fixed, OwnRule: true},
+	{Name: "resource_group_name", Input: "log_analytics_workspace_resource_group_name", ARM: None, Change: Fixed, OwnRule: true},
 	{Name: "location", ARM: "/location", Change: Fixed},
 	{Name: "tags", Type: Map, ARM: "/tags", Harm: harmless},
 	{Name: "sku", Input: "log_analytics_workspace_sku", ARM: "sku.name", Change: OneWay, Computed: true, Harm: harmless},

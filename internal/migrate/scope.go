@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
@@ -189,14 +188,7 @@ func field(value cty.Value, name string) cty.Value {
 	return found
 }
 
-// textOf returns a known string, number or boolean as text, and otherwise "".
-func textOf(value cty.Value) string {
-	text, err := convert.Convert(value, cty.String)
-	if err != nil || !text.IsKnown() || text.IsNull() {
-		return ""
-	}
-	return text.AsString()
-}
+var textOf, stepName, stepNames = tfsource.TextOf, tfsource.StepName, tfsource.StepNames
 
 // isEmpty is true for null, false, "" and an empty collection, and false for an unknown.
 func isEmpty(value cty.Value) bool {
@@ -214,15 +206,3 @@ func isEmpty(value cty.Value) bool {
 func isUnknown(value cty.Value) bool { return !value.IsKnown() }
 
 func isSet(value cty.Value) bool { return !isEmpty(value) }
-
-func stepName(step hcl.Traverser) string {
-	switch step := step.(type) {
-	case hcl.TraverseRoot:
-		return step.Name
-	case hcl.TraverseAttr:
-		return step.Name
-	case hcl.TraverseIndex:
-		return textOf(step.Key)
-	}
-	return ""
-}

@@ -71,7 +71,7 @@ func (s *stack) loadModule(dir string, to target) (*module, error) {
 	if i := slices.IndexFunc(s.modules, func(mod *module) bool { return mod.dir == dir }); i >= 0 {
 		return s.modules[i], nil
 	}
-	mod := &module{dir: dir, locals: map[string]*tfsource.Node{}, variables: map[string]merged{}}
+	mod := &module{dir: dir}
 	if s.modules = append(s.modules, mod); s.root == nil {
 		s.root = mod
 	}
@@ -195,6 +195,7 @@ func readBytes(path string) ([]byte, error) {
 
 // index merges the blocks of override files into those that they override.
 func (mod *module) index() {
+	mod.locals, mod.variables = map[string]*tfsource.Node{}, map[string]merged{}
 	calls := map[string]*call{}
 	for _, block := range mod.blocks() {
 		switch {

@@ -203,7 +203,7 @@ func (t *tree) spellCall(u *unit) error {
 
 // loadTexts makes the migration's stack of one module, from the names and contents of its files.
 func (m *Migration) loadTexts(dir string, texts ...[2]string) (*module, error) {
-	mod := &module{dir: dir, locals: map[string]*tfsource.Node{}, variables: map[string]merged{}}
+	mod := &module{dir: dir}
 	for _, text := range texts {
 		file, err := tfsource.Parse(text[0], []byte(text[1]))
 		if err != nil {

@@ -97,7 +97,7 @@ func (t *tree) editContents(u *unit, file terragrunt.Generated, written terragru
 
 // editOwnCode covers the .tf files that Terragrunt copies from the unit's folder.
 func (t *tree) editOwnCode(u *unit) {
-	mod := &module{dir: u.Dir, locals: map[string]*tfsource.Node{}, variables: map[string]merged{}}
+	mod := &module{dir: u.Dir}
 	if err := t.stack.loadFiles(mod); err != nil {
 		t.recurringTodo(t.sourceOf(u), "The unit's own code was not migrated: %v", err)
 		return

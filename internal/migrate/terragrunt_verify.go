@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 
@@ -109,14 +110,7 @@ func agree(name string, a, b cty.Value) bool {
 	for _, parts := range []map[string]cty.Value{left, right} {
 		for key := range parts {
 			null := cty.NullVal(cty.DynamicPseudoType)
-			first, second := left[key], right[key]
-			if first == cty.NilVal {
-				first = null
-			}
-			if second == cty.NilVal {
-				second = null
-			}
-			if !agree("", first, second) {
+			if !agree("", cmp.Or(left[key], null), cmp.Or(right[key], null)) {
 				return false
 			}
 		}

@@ -226,11 +226,3 @@ func (s *scope) originOfName(root, name string, steps []string, hops int) (origi
 	}
 	return origin{}, false
 }
-
-func stepNames(traversal hcl.Traversal) []string {
-	names := make([]string, len(traversal))
-	for i, step := range traversal {
-		names[i] = stepName(step)
-	}
-	return names
-}

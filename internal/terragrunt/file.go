@@ -22,7 +22,6 @@ type file struct {
 	*node
 	// realPath has its links resolved.
 	realPath string
-	text     []byte
 	// references are all those in the file.
 	references []hcl.Traversal
 }
@@ -69,7 +68,7 @@ func (r *Reader) parse(path string) (*file, error) {
 	if diagnostics.HasErrors() {
 		return nil, diagnostics
 	}
-	f := &file{node: &node{at: parsed.Body.MissingItemRange()}, realPath: realPath, text: text}
+	f := &file{node: &node{at: parsed.Body.MissingItemRange()}, realPath: realPath}
 	if diagnostics := f.fill(parsed.Body); diagnostics.HasErrors() {
 		return nil, diagnostics
 	}
@@ -145,20 +144,4 @@ func (n *node) traversals() []hcl.Traversal {
 		found = append(found, block.traversals()...)
 	}
 	return found
-}
-
-// steps returns the names in a reference, as far as they are names.
-func steps(traversal hcl.Traversal) []string {
-	var names []string
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			names = append(names, step.Name)
-		case hcl.TraverseAttr:
-			names = append(names, step.Name)
-		case hcl.TraverseIndex:
-			names = append(names, textOf(step.Key))
-		}
-	}
-	return names
 }

@@ -5,21 +5,11 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
-// textOf returns a known string, number or boolean as text, and otherwise "".
-func textOf(value cty.Value) string {
-	if value == cty.NilVal {
-		return ""
-	}
-	value, _ = value.UnmarkDeep()
-	text, err := convert.Convert(value, cty.String)
-	if err != nil || !text.IsKnown() || text.IsNull() {
-		return ""
-	}
-	return text.AsString()
-}
+var textOf, steps = tfsource.TextOf, tfsource.StepNames
 
 func isMapping(value cty.Value) bool {
 	return value != cty.NilVal && value.IsKnown() && !value.IsNull() && (value.Type().IsObjectType() || value.Type().IsMapType())
