@@ -6,6 +6,12 @@
 locals {
   live_issuer_enabled = anytrue(data.azurerm_kubernetes_cluster.before[*].oidc_issuer_enabled)
 
+  # Azure offers no auto-provisioning beside any of these.
+  cannot_auto_provision = anytrue(concat(
+    [local.cluster_pin.network_plugin == "kubenet" && !local.step_taken.overlay, local.uses_service_principal, var.auto_scaling_enabled == true],
+    [for pool in local.pool_inputs : pool.auto_scaling_enabled || pool.os_type == "Windows"],
+  ))
+
   node_provisioning_profiles = [var.node_provisioning_profile != null ? var.node_provisioning_profile : { mode = "Manual", default_node_pools = null }]
 }
 
@@ -39,12 +45,13 @@ resource "terraform_data" "azurerm5_guard" {
     # No data source shows the mode, so it cannot be sent back. The tripwire sees it change.
     precondition {
       condition = (
-        var.node_provisioning_profile != null || local.cluster_is_being_created ||
+        var.node_provisioning_profile != null || local.cannot_auto_provision || local.cluster_is_being_created ||
         terraform_data.cluster_tripwire.input != plantimestamp() || terraform_data.cluster_guard.input == plantimestamp()
       )
       error_message = <<-EOT
-        The deployed cluster has node auto-provisioning, and azurerm 5 would switch it off because node_provisioning_profile is not set.
-        To keep it, set node_provisioning_profile = { mode = "Auto" }, with default_node_pools = "None" if the plan shows that value on the left. To switch it off, set mode = "Manual".
+        node_provisioning_profile is not set, and Azure does not report the mode "Manual". If the cluster has node auto-provisioning, azurerm 5 would switch it off.
+        If the plan shows the mode "Auto" on the left, set node_provisioning_profile = { mode = "Auto" }, with the default_node_pools that it shows.
+        If it shows no mode there, or to switch auto-provisioning off, set node_provisioning_profile = { mode = "Manual" }.
       EOT
     }
   }

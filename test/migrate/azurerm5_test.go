@@ -20,8 +20,6 @@ func TestARetiredStackGoesStraightToAzurerm5(t *testing.T) {
 	deployed := redeploy(t, recording, "module.aks")
 	// Azure has turned the issuer on, which the code does not ask for.
 	deployed.setOnCluster("oidc_issuer_enabled", true, "oidcIssuerProfile.enabled", true)
-	// Today's Azure reports the mode for every cluster, which the recording does not.
-	deployed.setOnCluster("node_provisioning_profile", []any{}, "nodeProvisioningProfile.mode", "Manual")
 	state, azure := combine(t, deployed)
 	dir := recorded.Load(t, recording).WriteRetired(t)
 	write(t, dir, state, "--azurerm", "5")
