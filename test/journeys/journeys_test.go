@@ -11,6 +11,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/journey"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
 )
 
@@ -22,7 +23,7 @@ func TestStartAProductionCluster(t *testing.T) {
 	azure := holdfasttest.StartAzure(t)
 	user := arrive(t, t.TempDir(), azure.Env())
 
-	assert.Contains(t, user.run(readme(t, "start")), "Safe as a first deployment")
+	assert.Contains(t, user.run(journey.Blocks(t, "start", "start")), "Safe as a first deployment")
 
 	clusters := azure.List(clusterType)
 	require.Len(t, clusters, 1)
@@ -46,18 +47,19 @@ func TestMoveARelease6StackAndGuardIt(t *testing.T) {
 			"Source": "registry.terraform.io/Azure/aks/azurerm", "Dir": ".terraform/modules/aks"}]}`,
 	})
 
-	assert.Contains(t, user.run(readme(t, "move")), "Safe: ")
+	assert.Contains(t, user.run(journey.Blocks(t, "move", "save", "migrate", "rehearse", "apply")), "Safe: ")
 	require.NotEmpty(t, azure.Writes())
 	for _, write := range azure.Writes() {
 		assert.NotEqual(t, "DELETE", write.Method, write.Path)
 	}
-	assert.Contains(t, user.run(readme(t, "guard")), "0 added, 0 changed, 0 destroyed")
+	assert.Contains(t, user.run(journey.Blocks(t, "guard", "guard")), "0 added, 0 changed, 0 destroyed")
 
 	azure.ClearRequests()
 	user.run(`sed -i 's/"azureuser"/"someone"/' main.tf`)
-	output, code := user.try(readme(t, "guard"))
+	output, code := user.try(journey.Blocks(t, "guard", "guard"))
 	assert.Equal(t, 2, code, output)
 	assert.Contains(t, output, "[condition-failed]")
+	assert.Contains(t, strings.Join(strings.Fields(output), " "), strings.Join(strings.Fields(journey.Blocks(t, "guard", "stop")), " "))
 	assert.Empty(t, azure.Writes())
 }
 
@@ -77,10 +79,10 @@ provider "azurerm" {
 module "mine" {
   source = "./.."
 }`,
-		"upgrade_test.go": readme(t, "test file"),
+		"upgrade_test.go": journey.Blocks(t, "guard", "test file"),
 	}), nil)
 	scratch.Commit(t, user.dir, "v1.0.0")
-	assert.Regexp(t, `ok\s+example.com/mine`, user.run(readme(t, "test")))
+	assert.Regexp(t, `ok\s+example.com/mine`, user.run(journey.Blocks(t, "guard", "test")))
 
 	user.run(`sed -i 's/"this"/"main"/' main.tf`)
 	output, code := user.try("go test .")

@@ -1,4 +1,4 @@
-// Package journeys_test follows the README as a new user would: it runs the README's own code
+// Package journeys_test follows the guides as a new user would: it runs their own code
 // blocks, with the packaged CLI, in folders outside the checkout.
 package journeys_test
 
@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/journey"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/suite"
 )
 
@@ -74,33 +74,12 @@ func arrive(t *testing.T, dir string, azureEnv map[string]string) newcomer {
 	})}
 }
 
-// try runs a script, answering "yes" to a prompt. Unlike bash -e, it stops at a failing a && b too.
 func (n newcomer) try(script string) (output string, code int) {
 	n.t.Helper()
-	var strict strings.Builder
-	for line := range strings.Lines(script) {
-		fmt.Fprintf(&strict, "{ %s\n} || exit\n", strings.TrimSpace(line))
-	}
-	command := exec.Command("bash", "-c", strict.String())
-	command.Dir, command.Env, command.Stdin = n.dir, engine.List(n.env), strings.NewReader("yes\n")
-	printed, err := command.CombinedOutput()
-	require.NotNil(n.t, command.ProcessState, err)
-	return string(printed), command.ProcessState.ExitCode()
+	return journey.Try(n.t, n.dir, n.env, script)
 }
 
 func (n newcomer) run(script string) string {
 	n.t.Helper()
-	output, code := n.try(script)
-	require.Zero(n.t, code, output)
-	return output
-}
-
-// readme returns the code block that follows the comment <!-- journey: name -->.
-func readme(t *testing.T, name string) string {
-	t.Helper()
-	text, err := os.ReadFile(testenv.Path("README.md"))
-	require.NoError(t, err)
-	block := regexp.MustCompile("(?s)<!-- journey: " + name + " -->\n```\\w+\n(.*?)```").FindSubmatch(text)
-	require.NotNil(t, block, "the README has no journey %q", name)
-	return string(block[1])
+	return journey.Run(n.t, n.dir, n.env, script)
 }

@@ -1,5 +1,5 @@
 // Package recovery_test interrupts applies of the module with Azure's faults, and proves the
-// ways out that docs/recovery.md gives.
+// ways out that docs/guides/recover.md gives.
 package recovery_test
 
 import (

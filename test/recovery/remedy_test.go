@@ -108,7 +108,7 @@ func TestRolesFollowTheIdentityToAnotherType(t *testing.T) {
 
 	s.set("user_identity", true)
 	s.Apply()
-	assert.Equal(t, s.Azure.Get(s.Azure.GroupID("rg") + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/cluster").String("properties.principalId"), holder())
+	assert.Equal(t, s.Azure.Get(s.Azure.GroupID("rg")+"/providers/Microsoft.ManagedIdentity/userAssignedIdentities/cluster").String("properties.principalId"), holder())
 
 	s.set("user_identity", false)
 	s.Apply()

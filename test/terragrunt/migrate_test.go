@@ -16,9 +16,11 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/rehearsal"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/journey"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
 )
 
@@ -109,11 +111,12 @@ func TestATreeMovesWithNothingDestroyed(t *testing.T) {
 	tree := scratch.Dir(t, code)
 	module, err := filepath.Rel(tree, testenv.Path())
 	require.NoError(t, err)
+	for name := range stacks {
+		scratch.Write(t, filepath.Dir(tree), files{name + ".tfstate": code["states/"+name+"/aks.tfstate"]})
+	}
 
 	for _, want := range []string{"Wrote _common/aks.hcl, dev/aks/terragrunt.hcl, prod/aks/terragrunt.hcl.", "Nothing to migrate"} {
-		got := clitest.Run(t, "", "migrate", tree, "--source", module, "--write")
-		require.Zero(t, got.Code, got.Stdout+got.Stderr)
-		require.Contains(t, got.Stdout, want)
+		require.Contains(t, journey.Run(t, tree, engine.Env(map[string]string{"HOLDFAST": module}), journey.Blocks(t, "move", "migrate tree")), want)
 	}
 	after := scratch.Read(t, tree)
 	for name := range stacks {
@@ -126,26 +129,19 @@ func TestATreeMovesWithNothingDestroyed(t *testing.T) {
 			if name == "dev" {
 				rehearseOnState(t, unit, filepath.Join(tree, "states/dev/aks.tfstate"), stack.Azure)
 			}
-			must := func(args ...string) string {
-				env := azure.Env()
-				env["TG_LOG_LEVEL"] = "error"
-				output, err := terragrunt(t, unit, env, args...)
-				require.NoError(t, err, output)
-				return output
-			}
-			must("plan", "-out=tfplan")
+			env := engine.Env(terragruntEnv(t), azure.Env(), map[string]string{"TG_LOG_LEVEL": "error", "HOME": t.TempDir()})
+			journey.Run(t, unit, env, journey.Blocks(t, "move", "apply unit"))
 			var plan tfjson.Plan
-			require.NoError(t, json.Unmarshal([]byte(must("show", "-json", "tfplan")), &plan))
+			require.NoError(t, json.Unmarshal([]byte(journey.Run(t, unit, env, "terragrunt show -json tfplan")), &plan))
 			for _, change := range plan.ResourceChanges {
 				if actions := change.Change.Actions; strings.HasPrefix(change.Type, "azurerm_") && change.Mode == tfjson.ManagedResourceMode {
 					assert.True(t, actions.NoOp() || actions.Update(), "%s: %v", change.Address, actions)
 				}
 			}
-			must("apply", "tfplan")
 			for _, request := range azure.Writes() {
 				assert.NotEqual(t, "DELETE", request.Method, request.Path)
 			}
-			must("plan", "-detailed-exitcode")
+			journey.Run(t, unit, env, "terragrunt plan -detailed-exitcode")
 			pool := map[string]string{"dev": "nodepool", "prod": "work"}[name]
 			scaled := azure.Get(strings.Replace(subnets, "Network/virtualNetworks/vnet/subnets/", "ContainerService/managedClusters/demo-aks/agentPools/"+pool, 1))
 			assert.Equal(t, true, scaled.Get("properties.enableAutoScaling"))

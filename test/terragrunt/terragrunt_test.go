@@ -32,10 +32,13 @@ func run(t testing.TB, dir string, env map[string]string, program string, args .
 	return string(output), err
 }
 
+func terragruntEnv(t testing.TB) map[string]string {
+	return map[string]string{"TG_TF_PATH": testenv.Tool(t, "terraform"), "TG_NON_INTERACTIVE": "true", "TG_NO_COLOR": "true", "TG_TF_FORWARD_STDOUT": "true"}
+}
+
 // terragrunt runs the real one, on Terraform.
 func terragrunt(t testing.TB, dir string, env map[string]string, args ...string) (string, error) {
-	settings := map[string]string{"TG_TF_PATH": testenv.Tool(t, "terraform"), "TG_NON_INTERACTIVE": "true", "TG_NO_COLOR": "true", "TG_TF_FORWARD_STDOUT": "true"}
-	return run(t, dir, engine.Env(settings, env), testenv.Tool(t, "terragrunt"), args...)
+	return run(t, dir, engine.Env(terragruntEnv(t), env), testenv.Tool(t, "terragrunt"), args...)
 }
 
 // rehearse runs the command in a process of its own, since the environment matters.

@@ -1,0 +1,56 @@
+// Package journey runs the commands of the docs as they are written.
+package journey
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
+)
+
+// Blocks returns the code blocks of a guide that follow the comments <!-- journey: NAME -->, joined.
+func Blocks(t *testing.T, guide string, names ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(testenv.Path("docs", "guides", guide+".md"))
+	require.NoError(t, err)
+	var blocks strings.Builder
+	for _, name := range names {
+		block := regexp.MustCompile("(?s)<!-- journey: " + name + " -->\n *```\\w+\n(.*?) *```").FindSubmatch(text)
+		require.NotNil(t, block, "the guide %s has no journey %q", guide, name)
+		blocks.Write(block[1])
+	}
+	return blocks.String()
+}
+
+// onOneDay keeps the commands that default to today from depending on it.
+const onOneDay = `holdfast() { case $1 in check | rehearse | audit) command holdfast "$@" --on 2026-12-25 ;; *) command holdfast "$@" ;; esac; }
+`
+
+// Try runs a script, answering "yes" to a prompt. Unlike bash -e, it stops at a failing a && b too.
+func Try(t *testing.T, dir string, env map[string]string, script string) (output string, code int) {
+	t.Helper()
+	var strict strings.Builder
+	for line := range strings.Lines(script) {
+		fmt.Fprintf(&strict, "{ %s\n} || exit\n", strings.TrimSpace(line))
+	}
+	command := exec.Command("bash", "-c", onOneDay+strict.String())
+	command.Dir, command.Env, command.Stdin = dir, engine.List(env), strings.NewReader("yes\n")
+	printed, err := command.CombinedOutput()
+	require.NotNil(t, command.ProcessState, err)
+	return string(printed), command.ProcessState.ExitCode()
+}
+
+// Run is Try for a script that must succeed.
+func Run(t *testing.T, dir string, env map[string]string, script string) string {
+	t.Helper()
+	output, code := Try(t, dir, env, script)
+	require.Zero(t, code, output)
+	return output
+}
