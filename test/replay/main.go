@@ -1,7 +1,13 @@
 // Command replay sends recorded Azure requests to the simulator, and counts the fields of the
-// recorded responses that come back the same. docs/simulator-behaviour.md gives the method and the format.
+// recorded responses that come back the same.
 //
 //	go run ./test/replay [-v] FOLDER
+//
+// A recording is a JSON file with request_path, api_version, request, status, response and source.
+// Each request goes to a fresh simulator, and the resource is read back. An update starts from the
+// recorded response to its creation, a pool gets a default cluster, and a masked key is replaced by
+// a valid one. A field is a scalar, an empty list or an empty object, and must match exactly.
+// Generated ids and host names, ETags and times are left out.
 package main
 
 import (
