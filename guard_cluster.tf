@@ -1,4 +1,4 @@
-# The cluster's guard. The pools and the workspace follow the same pattern (docs/guarantee.md):
+# The cluster's guard. The pools and the workspace follow the same pattern (docs/architecture.md):
 #
 #   pin       comes before the resource, and remembers choices that cannot be ignored (guard_cluster_pin.tf)
 #   rules     compare each ignored argument with its input (guard_cluster_rules.tf)

@@ -1,6 +1,6 @@
 # Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
 
-# The cluster's guard. The pools and the workspace follow the same pattern (docs/guarantee.md):
+# The cluster's guard. The pools and the workspace follow the same pattern (docs/architecture.md):
 #
 #   pin       comes before the resource, and remembers choices that cannot be ignored (guard_cluster_pin.tf)
 #   rules     compare each ignored argument with its input (guard_cluster_rules.tf)
