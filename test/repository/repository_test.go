@@ -30,7 +30,7 @@ func read(t *testing.T, name string) string {
 	return string(text)
 }
 
-// layers runs from the top of the diagram in docs/architecture.md to its bottom. A package belongs
+// layers runs from the top of the table in docs/architecture.md to its bottom. A package belongs
 // to the longest folder here that holds it.
 var layers = [][]string{
 	{"test", "scripts", "internal/testkit"},
