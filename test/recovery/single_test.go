@@ -2,6 +2,7 @@ package recovery_test
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
@@ -92,7 +93,7 @@ func (s single) applyQuietly(args ...string) {
 func (s single) writes() []string {
 	var writes []string
 	for _, write := range s.Azure.Writes() {
-		if write.Method != "POST" {
+		if write.Method != http.MethodPost {
 			writes = append(writes, write.Method+" "+write.Path)
 		}
 	}
