@@ -22,7 +22,7 @@ func describe(d runner.Diagnostic) string {
 		position = fmt.Sprintf("%s:%d", name, d.Range.Start.Line)
 	}
 	parts := []string{position, d.Address, strings.TrimSpace(d.Summary), strings.TrimSpace(d.Detail)}
-	return goAdvice.ReplaceAllString(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": "), "")
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
 }
 
 func failures(diagnostics []runner.Diagnostic, err error) []string {
@@ -45,9 +45,7 @@ func failureList(heading string, failures []string) error {
 
 var (
 	// snippet matches the source lines and values that the engine quotes under an error.
-	snippet = regexp.MustCompile(`(?m)^\s*(\d+:|[│├]).*$`)
-	// goAdvice matches what the simulator tells those who run it from Go.
-	goAdvice   = regexp.MustCompile(` ?(Load a snapshot|Add the action)[^.]*armsim\.Options\.\w+\.`)
+	snippet    = regexp.MustCompile(`(?m)^\s*(\d+:|[│├]).*$`)
 	blankLines = regexp.MustCompile(`\n\s*\n`)
 	// userInfo matches the token in a module's or a proxy's address.
 	userInfo = regexp.MustCompile(`(https?://)[^/@\s]+@`)
