@@ -240,7 +240,7 @@ func (r *reviewing) standInsOf(m *mirror, one instance, inSeveralModules bool) [
 	for _, l := range m.leaves {
 		standIn := StandIn{Address: one.address + spell(l.path)}
 		for _, a := range l.assumptions {
-			if (a.key == nil || *a.key == one.key) && !(a.inModuleInstance && inSeveralModules) {
+			if (a.key == nil || *a.key == one.key) && (!a.inModuleInstance || !inSeveralModules) {
 				a.Used, standIn.Source, standIn.Value = true, Assumed, a.Text
 			}
 		}

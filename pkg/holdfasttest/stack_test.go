@@ -168,3 +168,15 @@ output "answer" { value = 42 }`},
 		assert.Contains(t, strings.Split(string(env), "\n"), line)
 	}
 }
+
+func TestWhatIsLeftOutHasAStandInThatSurvivesAnotherInit(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	stack := holdfasttest.NewStack(t, holdfasttest.StartAzure(t), "", holdfasttest.Options{Files: map[string]string{"main.tf": `
+resource "azuread_group" "ops" {}
+output "id" { value = azuread_group.ops.object_id }`}})
+	stack.Apply()
+	assert.Len(t, stack.Output("id"), 36)
+	stack.Init()
+	holdfasttest.AssertEmptyPlan(t, stack.Plan())
+}

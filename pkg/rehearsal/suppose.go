@@ -99,7 +99,7 @@ func (s *stack) namedBy(change *tfjson.Change, subscriptions []string) []armsim.
 	var ids []armsim.ID
 	for old, i := stringsIn(change.Before), 0; i < len(texts); i++ {
 		id, err := armsim.ParseID(texts[i])
-		if err == nil && strings.Contains(strings.ToLower(texts[i]), "/resourcegroups/") && !(change.Actions.Update() && slices.Contains(old, texts[i])) {
+		if err == nil && strings.Contains(strings.ToLower(texts[i]), "/resourcegroups/") && (!change.Actions.Update() || !slices.Contains(old, texts[i])) {
 			ids = append(ids, id)
 		}
 	}
