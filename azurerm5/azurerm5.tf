@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
+# Written by `make generate`. scripts/generate/azurerm5.go lists how this folder differs from the root.
 
 # azurerm 4 keeps Azure's value of the OIDC issuer and of node provisioning when they are left out.
 # azurerm 5 always sends one, so this file keeps an input that is not set from changing either.

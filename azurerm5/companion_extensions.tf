@@ -1,6 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Cluster extensions, and Flux configurations on top of one. companion_trackers.tf explains the lifecycle.
+# Written by `make generate` from the root module, which has the comments.
 
 locals {
   extensions = merge(
@@ -53,7 +51,6 @@ resource "azurerm_kubernetes_cluster_extension" "main" {
     }
   }
 
-  # An extension's pods need nodes, and the default pool may be closed to them.
   depends_on = [
     azurerm_kubernetes_cluster_node_pool.node_pool_create_before_destroy,
     azurerm_kubernetes_cluster_node_pool.node_pool_create_after_destroy,

@@ -1,6 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Metric alerts, and the control plane's logs.
+# Written by `make generate` from the root module, which has the comments.
 
 locals {
   alert_rules      = var.alerts == null ? {} : var.alerts.rules
@@ -66,7 +64,6 @@ resource "azurerm_monitor_metric_alert" "main" {
 }
 
 locals {
-  # What an investigation needs, without kube-audit, whose read events dwarf the rest.
   default_log_categories = ["kube-apiserver", "kube-audit-admin", "kube-controller-manager", "cluster-autoscaler", "guard"]
 
   diagnostics_have_destination = {

@@ -1,6 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Further ways into a private cluster's API server, from networks that are not peered with it.
+# Written by `make generate` from the root module, which has the comments.
 
 locals {
   private_endpoints_fixed = {
@@ -50,7 +48,6 @@ resource "azurerm_private_endpoint" "main" {
     }
   }
 
-  # companion_trackers.tf explains this. Azure may return the cluster's id in another letter case.
   lifecycle {
     ignore_changes = [
       name, location, resource_group_name, subnet_id, ip_configuration,

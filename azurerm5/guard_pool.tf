@@ -1,6 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# The extra pools' guard, in the pattern that guard_cluster.tf describes.
+# Written by `make generate` from the root module, which has the comments.
 
 locals {
   deployed_pools = merge(
@@ -16,20 +14,17 @@ locals {
     "azurerm_kubernetes_cluster_node_pool.node_pool_create_${pool.create_before_destroy ? "before" : "after"}_destroy[\"${key}\"]"
   }
 
-  # Under an exact name, the new pool would collide with the one that it replaces.
   pool_rebuilds = {
     for key, address in local.pool_addresses : key =>
     var.node_pools[key].exact_name && var.node_pools[key].create_before_destroy ? "swap the pool for a new one by giving it a name that is free" :
     "replace the pool on purpose: apply with -replace='module.<name>.${address}' -replace='module.<name>.terraform_data.pool_pin[\"${key}\"]'"
   }
 
-  # For each extra pool in Azure, the entries whose name fits it.
   live_claims = {
     for pool in local.live_pools : pool.name => [for key, namesakes in local.live_namesakes : key if contains(namesakes[*].name, pool.name)]
     if pool.name != local.cluster_pin.agents_pool_name
   }
 
-  # A pool is missing from the state while `terraform import` or a refresh runs before the first apply.
   guarded_pools = {
     for key, pool in local.pool_inputs : key => merge(pool, { deployed = local.deployed_pools[key] })
     if contains(keys(local.deployed_pools), key)
@@ -66,7 +61,6 @@ module "pool_rules" {
       wanted   = alltrue(each.value.windows_profile[*].outbound_nat_enabled)
     }
 
-    # BEGIN pool rules, written by `make generate`
     os_sku = {
       input            = "node_pools[\"${each.key}\"].os_sku"
       deployed         = each.value.deployed.os_sku
@@ -125,7 +119,6 @@ module "pool_rules" {
       deployed = each.value.deployed.node_public_ip_prefix_id
       wanted   = each.value.node_public_ip_prefix_id
     }
-    # END
   }
 }
 
@@ -167,7 +160,6 @@ resource "terraform_data" "pool_guard" {
 
   input = plantimestamp()
 
-  # A new pin means that the pool is replaced on purpose.
   triggers_replace = local.pool_pin_ids[each.key]
 
   lifecycle {
@@ -185,7 +177,6 @@ resource "terraform_data" "pool_guard" {
       error_message = format(local.rotation_refusal, "node_pools[\"${each.key}\"]", "node_pools[\"${each.key}\"].temporary_name_for_rotation", jsonencode(var.node_pools[each.key].temporary_name_for_rotation))
     }
 
-    # Terraform destroys what depends on the cluster before it updates the cluster.
     postcondition {
       condition = (
         var.node_pools[each.key].create_before_destroy || !contains(local.known_pools, each.key) || local.tripwires_are_new ? true :
@@ -208,8 +199,6 @@ resource "terraform_data" "pool_guard" {
       EOT
     }
 
-    # BEGIN pool preconditions, written by `make generate`
-    # One block a rule: in a shared one, a value unknown until apply would hide every other change.
     precondition {
       condition     = each.value.name.holds
       error_message = each.value.name.message
@@ -279,6 +268,5 @@ resource "terraform_data" "pool_guard" {
       condition     = each.value.node_network_profile_node_public_ip_tags.holds
       error_message = each.value.node_network_profile_node_public_ip_tags.message
     }
-    # END
   }
 }

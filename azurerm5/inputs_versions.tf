@@ -1,6 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Which pool versions the control plane cannot serve. A part that either side leaves out is not compared.
+# Written by `make generate` from the root module, which has the comments.
 
 locals {
   version_skew_rule = "A pool cannot be newer than the control plane, or more than three minor versions older. Change one of the two."

@@ -1,6 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Warnings, mostly about inputs that the retired module accepted and did nothing with.
+# Written by `make generate` from the root module, which has the comments.
 
 locals {
   pools_with_unused_attributes = [for key, pool in var.node_pools : key if pool.custom_ca_trust_enabled != null || pool.message_of_the_day != null]
@@ -59,7 +57,6 @@ check "pools" {
   }
 }
 
-# The defaults stay as they are, because new ones would change deployed clusters.
 check "lapsed_defaults" {
   assert {
     condition     = var.agents_size != "Standard_D2s_v3"

@@ -1,6 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# What the opt-in companions created. Each is empty or null while its input is unset.
+# Written by `make generate` from the root module, which has the comments.
 
 output "role_assignment_ids" {
   description = "Ids of the assignments of `role_assignments`, by key."
@@ -44,7 +42,7 @@ output "action_group_id" {
 }
 
 output "extensions" {
-  description = "The `id`, `current_version` and `principal_id` of each extension, by name. The principal is null for an extension without an identity."
+  description = "The `id`, `current_version` and `principal_id` of each extension, by name."
   value = {
     for key, extension in azurerm_kubernetes_cluster_extension.main : key => {
       id              = extension.id

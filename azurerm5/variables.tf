@@ -1,26 +1,23 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Where the cluster lives and what it is called. "Fixed once deployed" means that a different value
-# stops the plan instead of replacing anything.
+# Written by `make generate` from the root module, which has the comments.
 
 variable "resource_group_name" {
-  description = "Existing resource group that holds the cluster. Fixed once deployed."
+  description = "Existing resource group that holds the cluster."
   type        = string
 }
 
 variable "location" {
-  description = "Azure region of the cluster and its workspace, such as `westeurope` or `West Europe`. Fixed once deployed."
+  description = "Azure region of the cluster and its workspace, such as `westeurope` or `West Europe`."
   type        = string
 }
 
 variable "edge_zone" {
-  description = "Edge zone within the region. Fixed once deployed."
+  description = "Edge zone within the region."
   type        = string
   default     = null
 }
 
 variable "prefix" {
-  description = "DNS prefix of the API server, and the stem of the default names `<prefix>-aks` and `<prefix>-workspace`. When empty, the DNS prefix comes from `cluster_name`. When null, the names are always `aks` and `aks-workspace`, whatever other inputs say. Fixed once deployed."
+  description = "DNS prefix of the API server, and the stem of the default names `<prefix>-aks` and `<prefix>-workspace`."
   type        = string
   default     = ""
 
@@ -36,20 +33,20 @@ variable "prefix" {
 }
 
 variable "cluster_name" {
-  description = "Name of the cluster, in place of `<prefix>-aks`. Fixed once deployed."
+  description = "Name of the cluster, in place of `<prefix>-aks`."
   type        = string
   default     = null
 }
 
 variable "cluster_name_random_suffix" {
-  description = "Appends four random hexadecimal characters to the name when the cluster is created. A deployed cluster keeps its name."
+  description = "Appends four random hexadecimal characters to the name when the cluster is created."
   type        = bool
   default     = false
   nullable    = false
 }
 
 variable "node_resource_group" {
-  description = "Name of the resource group that AKS creates for the nodes. Null lets Azure choose. Fixed once deployed."
+  description = "Name of the resource group that AKS creates for the nodes."
   type        = string
   default     = null
 }
@@ -77,20 +74,20 @@ variable "support_plan" {
 }
 
 variable "tags" {
-  description = "Tags for the cluster, the default pool and the resources beside them. Extra pools get them only with `node_pools_inherit_tags`."
+  description = "Tags for the cluster, the default pool and the resources beside them."
   type        = map(string)
   default     = {}
 }
 
 variable "ignored_tag_keys" {
-  description = "Tag keys that something else owns, such as Azure Policy. Their live values are looked up and kept, so they cause no diff on the cluster, its pools or the resources beside them. Letter case does not matter."
+  description = "Tag keys that something else owns, such as Azure Policy."
   type        = set(string)
   default     = []
   nullable    = false
 }
 
 variable "timeouts" {
-  description = "How long Terraform waits for each operation on the cluster, such as `2h`. Null keeps the provider's defaults."
+  description = "How long Terraform waits for each operation on the cluster, such as `2h`."
   type = object({
     create = optional(string)
     delete = optional(string)

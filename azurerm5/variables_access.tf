@@ -1,7 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Access to the cluster, its protection, and the roles that the module grants it. The caller needs
-# the right to assign roles on each scope. [Companions](companions.md) has examples.
+# Written by `make generate` from the root module, which has the comments.
 
 variable "role_assignments" {
   type = map(object({
@@ -16,7 +13,7 @@ variable "role_assignments" {
   }))
   default     = {}
   nullable    = false
-  description = "Roles on the cluster, under keys of your choice. Name each role by `role_definition_name` or `role_definition_id`. `namespace` narrows an Azure RBAC role to one Kubernetes namespace. Set `principal_type` for a principal that is created in the same apply."
+  description = "Roles on the cluster, under keys of your choice."
 
   validation {
     condition     = alltrue([for role in values(var.role_assignments) : (role.role_definition_name == null) != (role.role_definition_id == null)])
@@ -38,7 +35,7 @@ variable "federated_identity_credentials" {
   }))
   default     = {}
   nullable    = false
-  description = "Lets a Kubernetes service account act as the user-assigned identity `identity_id`, which must be in the provider's subscription. The key becomes part of the credential's name. Needs `workload_identity_enabled`."
+  description = "Lets a Kubernetes service account act as the user-assigned identity `identity_id`, which must be in the provider's subscription."
 
   validation {
     condition     = length(var.federated_identity_credentials) == 0 || var.workload_identity_enabled == true
@@ -62,7 +59,7 @@ variable "private_endpoints" {
   }))
   default     = {}
   nullable    = false
-  description = "Private endpoints for the API server of a private cluster. Each is named `<cluster>-<key>` and lives in the cluster's group and region unless you say otherwise; `location` must be that of the subnet. It registers its address in the zones of `private_dns_zone_ids`."
+  description = "Private endpoints for the API server of a private cluster."
 
   validation {
     condition     = length(var.private_endpoints) == 0 || var.private_cluster_enabled == true
@@ -77,7 +74,7 @@ variable "lock" {
     notes = optional(string, "Managed by Terraform. Remove the module's lock input to lift it.")
   })
   default     = null
-  description = "A lock that makes Azure refuse to delete the cluster; `{}` is enough. It covers the pools too, so lift it before you remove, rename or rotate one."
+  description = "A lock that makes Azure refuse to delete the cluster; `{}` is enough."
 
   validation {
     condition     = var.lock == null ? true : var.lock.kind == "CanNotDelete"
@@ -89,7 +86,7 @@ variable "attached_acr_id_map" {
   type        = map(string)
   default     = {}
   nullable    = false
-  description = "Ids of the container registries that the nodes may pull from, under keys of your choice. Grants `AcrPull` to the kubelet identity."
+  description = "Ids of the container registries that the nodes may pull from, under keys of your choice."
 
   validation {
     condition     = length(var.attached_acr_id_map) == 0 || local.cluster_principal_available
@@ -101,7 +98,7 @@ variable "create_role_assignment_network_contributor" {
   type        = bool
   default     = false
   nullable    = false
-  description = "Grant `Network Contributor` to the cluster's identity on `vnet_subnet`, and on the node and pod subnets of `node_pools`. The assignments' keys are `vnet-subnet`, `<pool key>-vnet-subnet` and `<pool key>-pod-subnet`."
+  description = "Grant `Network Contributor` to the cluster's identity on `vnet_subnet`, and on the node and pod subnets of `node_pools`."
 }
 
 variable "create_role_assignment_default_pod_subnet" {
@@ -120,7 +117,7 @@ variable "network_contributor_skipped_keys" {
   type        = set(string)
   default     = []
   nullable    = false
-  description = "Keys that `create_role_assignment_network_contributor` leaves out, such as `work-vnet-subnet`. Pools can share a subnet when all but one of its keys are listed here."
+  description = "Keys that `create_role_assignment_network_contributor` leaves out, such as `work-vnet-subnet`."
 }
 
 variable "network_contributor_role_assigned_subnet_ids" {
@@ -136,7 +133,7 @@ variable "network_contributor_role_assigned_subnet_ids" {
 }
 
 variable "create_role_assignment_private_dns_zone" {
-  description = "Grants the cluster's identity Private DNS Zone Contributor on the zone in `private_dns_zone_id`, before the cluster is created. Azure refuses the cluster without that role, so leave this false only if it is granted elsewhere."
+  description = "Grants the cluster's identity Private DNS Zone Contributor on the zone in `private_dns_zone_id`, before the cluster is created."
   type        = bool
   default     = false
   nullable    = false
@@ -148,7 +145,7 @@ variable "create_role_assignment_private_dns_zone" {
 }
 
 variable "create_role_assignment_kubelet_identity" {
-  description = "Grants the cluster's identity Managed Identity Operator on the identity in `kubelet_identity`, before the cluster is created. Azure refuses the cluster without that role, so leave this false only if it is granted elsewhere."
+  description = "Grants the cluster's identity Managed Identity Operator on the identity in `kubelet_identity`, before the cluster is created."
   type        = bool
   default     = false
   nullable    = false
@@ -162,7 +159,7 @@ variable "create_role_assignment_kubelet_identity" {
 variable "cluster_principal" {
   type        = object({ object_id = string })
   default     = null
-  description = "Object id of the principal that the cluster runs as, for the roles above. Needed for a service principal, and for a user-assigned identity outside the provider's subscription. `null` finds it from the cluster's identity."
+  description = "Object id of the principal that the cluster runs as, for the roles above."
 
   validation {
     condition     = var.cluster_principal == null ? true : can(regex("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$", var.cluster_principal.object_id))
@@ -174,7 +171,7 @@ variable "create_role_assignments_for_application_gateway" {
   type        = bool
   default     = true
   nullable    = false
-  description = "Grant the ingress controller's identity what it needs: `Network Contributor` on the virtual network, `Reader` on the gateway's resource group, and `Contributor` on an existing gateway. Does nothing without a gateway."
+  description = "Grant the ingress controller's identity what it needs: `Network Contributor` on the virtual network, `Reader` on the gateway's resource group, and `Contributor` on an existing gateway."
 
   validation {
     condition     = !var.create_role_assignments_for_application_gateway || var.green_field_application_gateway_for_ingress == null || var.vnet_subnet != null

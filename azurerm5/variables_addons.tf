@@ -1,6 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Ingress, service mesh, storage drivers and other add-ons.
+# Written by `make generate` from the root module, which has the comments.
 
 variable "brown_field_application_gateway_for_ingress" {
   description = "Existing application gateway for the ingress controller, and the subnet that it is in."
@@ -41,13 +39,13 @@ variable "web_app_routing" {
 }
 
 variable "http_application_routing_enabled" {
-  description = "The retired HTTP application routing add-on; prefer `web_app_routing`. Null leaves it as it is. Fixed once deployed."
+  description = "The retired HTTP application routing add-on; prefer `web_app_routing`."
   type        = bool
   default     = null
 }
 
 variable "service_mesh_profile" {
-  description = "Installs Istio. `mode` is `Istio`; `revisions` holds one revision, or two during an upgrade; `certificate_authority` names your own CA's objects in Key Vault."
+  description = "Installs Istio."
   type = object({
     certificate_authority = optional(object({
       cert_chain_object_name = string

@@ -1,9 +1,7 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# The cluster autoscaler, node auto-provisioning and workload autoscalers.
+# Written by `make generate` from the root module, which has the comments.
 
 variable "auto_scaler_profile_enabled" {
-  description = "Applies the `auto_scaler_profile_*` inputs. When false, the autoscaler keeps the settings it has."
+  description = "Applies the `auto_scaler_profile_*` inputs."
   type        = bool
   default     = false
   nullable    = false
@@ -87,7 +85,7 @@ variable "auto_scaler_profile_scale_down_delay_after_add" {
 }
 
 variable "auto_scaler_profile_scale_down_delay_after_delete" {
-  description = "Pause in scaling down after a node is removed. Null uses the scan interval."
+  description = "Pause in scaling down after a node is removed."
   type        = string
   default     = null
 }
@@ -135,7 +133,7 @@ variable "auto_scaler_profile_skip_nodes_with_system_pods" {
 }
 
 variable "node_provisioning_profile" {
-  description = "Node auto-provisioning. `mode` is `Auto` or `Manual`; `default_node_pools` is `Auto` or `None`."
+  description = "Node auto-provisioning."
   type = object({
     default_node_pools = optional(string)
     mode               = optional(string)

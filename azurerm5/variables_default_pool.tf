@@ -1,23 +1,20 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# The default (system) node pool. A change that "rotates the pool" rebuilds every node, though the
-# plan shows an update, and needs `temporary_name_for_rotation`.
+# Written by `make generate` from the root module, which has the comments.
 
 variable "agents_pool_name" {
-  description = "Name of the default pool. Fixed once deployed."
+  description = "Name of the default pool."
   type        = string
   default     = "nodepool"
   nullable    = false
 }
 
 variable "agents_size" {
-  description = "VM size of the nodes. New subscriptions cannot deploy the default, so choose one such as `Standard_D2s_v5`. A change rotates the pool."
+  description = "VM size of the nodes."
   type        = string
   default     = "Standard_D2s_v3"
 }
 
 variable "agents_type" {
-  description = "Kind of pool. azurerm 4 accepts only `VirtualMachineScaleSets`."
+  description = "Kind of pool."
   type        = string
   default     = "VirtualMachineScaleSets"
 
@@ -28,7 +25,7 @@ variable "agents_type" {
 }
 
 variable "agents_count" {
-  description = "Number of nodes, when `auto_scaling_enabled` is false. Null keeps the count of a deployed pool."
+  description = "Number of nodes, when `auto_scaling_enabled` is false."
   type        = number
   default     = 2
 
@@ -62,13 +59,13 @@ variable "agents_max_count" {
 }
 
 variable "agents_initial_count" {
-  description = "Nodes that a new autoscaled pool starts with. Null starts with `agents_min_count`. Leave it null when you import or migrate a cluster."
+  description = "Nodes that a new autoscaled pool starts with."
   type        = number
   default     = null
 }
 
 variable "agents_availability_zones" {
-  description = "Zones to spread the nodes over, such as `[\"1\", \"2\", \"3\"]`. A change rotates the pool."
+  description = "Zones to spread the nodes over, such as `[\"1\", \"2\", \"3\"]`."
   type        = list(string)
   default     = null
 }
@@ -93,19 +90,19 @@ variable "agents_inherit_tags" {
 }
 
 variable "agents_max_pods" {
-  description = "Most pods on one node. Null lets Azure choose. A change rotates the pool."
+  description = "Most pods on one node."
   type        = number
   default     = null
 }
 
 variable "only_critical_addons_enabled" {
-  description = "Taints the nodes so that only system pods run there. A change rotates the pool."
+  description = "Taints the nodes so that only system pods run there."
   type        = bool
   default     = null
 }
 
 variable "temporary_name_for_rotation" {
-  description = "Name of the pool that carries the load while the default pool is rotated. No other pool may have it."
+  description = "Name of the pool that carries the load while the default pool is rotated."
   type        = string
   default     = null
 }
@@ -117,50 +114,50 @@ variable "scale_down_mode" {
 }
 
 variable "os_sku" {
-  description = "Node operating system, such as `Ubuntu` or `AzureLinux`. Null lets Azure choose."
+  description = "Node operating system, such as `Ubuntu` or `AzureLinux`."
   type        = string
   default     = null
 }
 
 variable "os_disk_size_gb" {
-  description = "Size of each node's OS disk. A change rotates the pool."
+  description = "Size of each node's OS disk."
   type        = number
   default     = 50
 }
 
 variable "os_disk_type" {
-  description = "`Managed` or `Ephemeral`. A change rotates the pool."
+  description = "`Managed` or `Ephemeral`."
   type        = string
   default     = "Managed"
   nullable    = false
 }
 
 variable "agents_kubelet_disk_type" {
-  description = "Disk for container data and `emptyDir` volumes: `OS` or `Temporary`. A change rotates the pool."
+  description = "Disk for container data and `emptyDir` volumes: `OS` or `Temporary`."
   type        = string
   default     = null
 }
 
 variable "ultra_ssd_enabled" {
-  description = "Lets the nodes attach Ultra disks. A change rotates the pool."
+  description = "Lets the nodes attach Ultra disks."
   type        = bool
   default     = false
 }
 
 variable "host_encryption_enabled" {
-  description = "Encrypts temporary disks and disk caches on the VM host. A change rotates the pool."
+  description = "Encrypts temporary disks and disk caches on the VM host."
   type        = bool
   default     = false
 }
 
 variable "default_node_pool_fips_enabled" {
-  description = "Uses a FIPS 140 node image. A change rotates the pool."
+  description = "Uses a FIPS 140 node image."
   type        = bool
   default     = null
 }
 
 variable "snapshot_id" {
-  description = "Node pool snapshot that the nodes are built from. A change rotates the pool."
+  description = "Node pool snapshot that the nodes are built from."
   type        = string
   default     = null
 }
@@ -172,61 +169,61 @@ variable "agents_workload_runtime" {
 }
 
 variable "agents_gpu_driver" {
-  description = "Whether AKS installs the GPU driver: `Install` or `None`. Null lets Azure choose. Fixed once deployed."
+  description = "Whether AKS installs the GPU driver: `Install` or `None`."
   type        = string
   default     = null
 }
 
 variable "agents_gpu_instance" {
-  description = "Multi-instance GPU profile, such as `MIG1g`. Fixed once deployed."
+  description = "Multi-instance GPU profile, such as `MIG1g`."
   type        = string
   default     = null
 }
 
 variable "agents_capacity_reservation_group_id" {
-  description = "Capacity reservation group that the nodes draw on. Fixed once deployed."
+  description = "Capacity reservation group that the nodes draw on."
   type        = string
   default     = null
 }
 
 variable "agents_host_group_id" {
-  description = "Dedicated host group that the nodes run in. Fixed once deployed."
+  description = "Dedicated host group that the nodes run in."
   type        = string
   default     = null
 }
 
 variable "agents_proximity_placement_group_id" {
-  description = "Proximity placement group of the nodes. Fixed once deployed."
+  description = "Proximity placement group of the nodes."
   type        = string
   default     = null
 }
 
 variable "vnet_subnet" {
-  description = "Subnet of the nodes. Null lets AKS create a network. A change rotates the pool."
+  description = "Subnet of the nodes."
   type        = object({ id = string })
   default     = null
 }
 
 variable "pod_subnet" {
-  description = "Subnet that pods take their addresses from. A change rotates the pool."
+  description = "Subnet that pods take their addresses from."
   type        = object({ id = string })
   default     = null
 }
 
 variable "node_public_ip_enabled" {
-  description = "Gives each node a public IP address. A change rotates the pool."
+  description = "Gives each node a public IP address."
   type        = bool
   default     = false
 }
 
 variable "agents_node_public_ip_prefix_id" {
-  description = "Prefix that the nodes' public addresses come from. Fixed once deployed."
+  description = "Prefix that the nodes' public addresses come from."
   type        = string
   default     = null
 }
 
 variable "node_network_profile" {
-  description = "Host ports, application security groups and public IP tags of the nodes. The tags are fixed once deployed. Under autoscaling it needs `full_node_network_profile_enabled`."
+  description = "Host ports, application security groups and public IP tags of the nodes."
   type = object({
     allowed_host_ports = optional(list(object({
       port_end   = optional(number)

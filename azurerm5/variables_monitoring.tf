@@ -1,6 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Control plane logs, managed Prometheus and alerts. [Companions](companions.md) has examples.
+# Written by `make generate` from the root module, which has the comments.
 
 variable "diagnostic_settings" {
   type = map(object({
@@ -16,7 +14,7 @@ variable "diagnostic_settings" {
   }))
   default     = {}
   nullable    = false
-  description = "Where the control plane's logs and metrics go, by the setting's name. Without a destination they go to the cluster's workspace. Without log categories or groups, they are `kube-apiserver`, `kube-audit-admin`, `kube-controller-manager`, `cluster-autoscaler` and `guard`."
+  description = "Where the control plane's logs and metrics go, by the setting's name."
 
   validation {
     condition = var.log_analytics_workspace_enabled || alltrue([
@@ -53,7 +51,7 @@ variable "managed_prometheus" {
     }))), {})
   })
   default     = null
-  description = "Store the cluster's Prometheus metrics in the Azure Monitor workspace `workspace_id`. Give `workspace_location` when that is not in the cluster's region. `recording_rules_enabled` adds the node and Kubernetes series that dashboards query; `rule_groups` adds your own, whose alerts notify the receivers of `alerts`. Needs `monitor_metrics`."
+  description = "Store the cluster's Prometheus metrics in the Azure Monitor workspace `workspace_id`."
 
   validation {
     condition     = var.managed_prometheus == null || var.monitor_metrics != null
@@ -93,7 +91,7 @@ variable "alerts" {
     })
   })
   default     = null
-  description = "Alerts on the cluster's platform metrics, and whom they notify: `email_receivers` maps names to addresses, and `action_group_ids` names groups that you have. `rules` replaces the two default rules, node CPU and memory above 90% for 15 minutes."
+  description = "Alerts on the cluster's platform metrics, and whom they notify: `email_receivers` maps names to addresses, and `action_group_ids` names groups that you have."
 
   validation {
     condition     = var.alerts == null ? true : length(var.alerts.email_receivers) + length(var.alerts.action_group_ids) > 0

@@ -1,16 +1,14 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Pod networking, address ranges, outbound traffic, and how the API server is reached.
+# Written by `make generate` from the root module, which has the comments.
 
 variable "network_plugin" {
-  description = "`kubenet`, `azure` or `none`. The only change after deployment is from `kubenet` to `azure` with `network_plugin_mode = \"overlay\"`."
+  description = "`kubenet`, `azure` or `none`."
   type        = string
   default     = "kubenet"
   nullable    = false
 }
 
 variable "network_plugin_mode" {
-  description = "`overlay` gives pods addresses outside the virtual network. It can be turned on later, but not off."
+  description = "`overlay` gives pods addresses outside the virtual network."
   type        = string
   default     = null
 
@@ -21,13 +19,13 @@ variable "network_plugin_mode" {
 }
 
 variable "network_mode" {
-  description = "`bridge` or `transparent`, for the `azure` plugin. Fixed once deployed."
+  description = "`bridge` or `transparent`, for the `azure` plugin."
   type        = string
   default     = null
 }
 
 variable "network_policy" {
-  description = "Network policy engine: `azure`, `calico` or `cilium`. Once set, it can change to `cilium`. `azure` and `calico` can be removed with the `az` command that the plan prints."
+  description = "Network policy engine: `azure`, `calico` or `cilium`."
   type        = string
   default     = null
 
@@ -38,7 +36,7 @@ variable "network_policy" {
 }
 
 variable "ebpf_data_plane" {
-  description = "`cilium` runs the eBPF data plane; null or `azure` runs the standard one. A cluster can move to Cilium, but not back."
+  description = "`cilium` runs the eBPF data plane; null or `azure` runs the standard one."
   type        = string
   default     = null
 
@@ -49,7 +47,7 @@ variable "ebpf_data_plane" {
 }
 
 variable "network_profile_advanced_networking" {
-  description = "Advanced Container Networking Services. `security_enabled` needs Cilium."
+  description = "Advanced Container Networking Services."
   type = object({
     observability_enabled = optional(bool, false)
     security_enabled      = optional(bool, false)
@@ -58,19 +56,19 @@ variable "network_profile_advanced_networking" {
 }
 
 variable "network_ip_versions" {
-  description = "`[\"IPv4\"]`, or `[\"IPv4\", \"IPv6\"]` for dual stack. Fixed once deployed."
+  description = "`[\"IPv4\"]`, or `[\"IPv4\", \"IPv6\"]` for dual stack."
   type        = list(string)
   default     = null
 }
 
 variable "net_profile_pod_cidr" {
-  description = "Address range of pods under kubenet or overlay. Null lets Azure choose. Fixed once the cluster has one."
+  description = "Address range of pods under kubenet or overlay."
   type        = string
   default     = null
 }
 
 variable "net_profile_pod_cidrs" {
-  description = "Pod ranges of a dual-stack cluster, one for each IP version. Fixed once the cluster has them."
+  description = "Pod ranges of a dual-stack cluster, one for each IP version."
   type        = list(string)
   default     = null
 
@@ -81,13 +79,13 @@ variable "net_profile_pod_cidrs" {
 }
 
 variable "net_profile_service_cidr" {
-  description = "Address range of Kubernetes services. Null lets Azure choose. Fixed once deployed."
+  description = "Address range of Kubernetes services."
   type        = string
   default     = null
 }
 
 variable "net_profile_service_cidrs" {
-  description = "Service ranges of a dual-stack cluster, one for each IP version. Fixed once deployed."
+  description = "Service ranges of a dual-stack cluster, one for each IP version."
   type        = list(string)
   default     = null
 
@@ -98,7 +96,7 @@ variable "net_profile_service_cidrs" {
 }
 
 variable "net_profile_dns_service_ip" {
-  description = "Address of the cluster's DNS service, inside the service range. Fixed once deployed."
+  description = "Address of the cluster's DNS service, inside the service range."
   type        = string
   default     = null
 }
@@ -110,7 +108,7 @@ variable "net_profile_outbound_type" {
 }
 
 variable "nat_gateway_profile" {
-  description = "Settings of the managed NAT gateway. On a deployed cluster, apply the new `net_profile_outbound_type` first and add this afterwards."
+  description = "Settings of the managed NAT gateway."
   type = object({
     idle_timeout_in_minutes   = optional(number)
     managed_outbound_ip_count = optional(number)
@@ -119,7 +117,7 @@ variable "nat_gateway_profile" {
 }
 
 variable "load_balancer_sku" {
-  description = "`standard` or `basic`. Fixed once deployed."
+  description = "`standard` or `basic`."
   type        = string
   default     = "standard"
 
@@ -178,13 +176,13 @@ variable "load_balancer_profile_outbound_ip_prefix_ids" {
 }
 
 variable "load_balancer_profile_outbound_ports_allocated" {
-  description = "SNAT ports for each node. 0 lets Azure choose."
+  description = "SNAT ports for each node."
   type        = number
   default     = 0
 }
 
 variable "http_proxy_config" {
-  description = "Proxy for the nodes' outbound traffic. An address left null copies the other one; an empty one stays empty. `trusted_ca` is base64."
+  description = "Proxy for the nodes' outbound traffic."
   type = object({
     http_proxy  = optional(string)
     https_proxy = optional(string)
@@ -214,7 +212,7 @@ variable "bootstrap_profile" {
 }
 
 variable "api_server_authorized_ip_ranges" {
-  description = "CIDR ranges that may reach the public API server. Null allows every address on a new cluster. azurerm cannot clear the ranges of a deployed one: the plan warns, and prints the `az` command."
+  description = "CIDR ranges that may reach the public API server."
   type        = set(string)
   default     = null
 }
@@ -231,13 +229,13 @@ variable "api_server_vnet_integration_enabled" {
 }
 
 variable "api_server_subnet_id" {
-  description = "Delegated subnet for `api_server_vnet_integration_enabled`. It cannot be removed again."
+  description = "Delegated subnet for `api_server_vnet_integration_enabled`."
   type        = string
   default     = null
 }
 
 variable "private_cluster_enabled" {
-  description = "Gives the API server a private address only. Fixed once deployed."
+  description = "Gives the API server a private address only."
   type        = bool
   default     = false
 }
@@ -249,7 +247,7 @@ variable "private_cluster_public_fqdn_enabled" {
 }
 
 variable "private_dns_zone_id" {
-  description = "DNS zone of a private cluster: a zone's resource id, `System` for one that AKS manages, or `None`. On a zone of your own, the cluster's identity needs a role: see `create_role_assignment_private_dns_zone`. Fixed once deployed."
+  description = "DNS zone of a private cluster: a zone's resource id, `System` for one that AKS manages, or `None`."
   type        = string
   default     = null
 
@@ -260,7 +258,7 @@ variable "private_dns_zone_id" {
 }
 
 variable "dns_prefix_private_cluster" {
-  description = "DNS prefix of a private cluster in your own DNS zone. Leave `prefix` empty with it, and name the cluster with `cluster_name`. Fixed once deployed."
+  description = "DNS prefix of a private cluster in your own DNS zone."
   type        = string
   default     = null
 

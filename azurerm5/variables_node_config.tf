@@ -1,9 +1,7 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Kubelet and operating system settings of the default pool.
+# Written by `make generate` from the root module, which has the comments.
 
 variable "agents_pool_kubelet_configs" {
-  description = "Kubelet settings, as a list of at most one. `container_log_max_line` is the older name of `container_log_max_files`. A change rotates the pool."
+  description = "Kubelet settings, as a list of at most one."
   type = list(object({
     allowed_unsafe_sysctls    = optional(set(string))
     container_log_max_files   = optional(number)
@@ -27,7 +25,7 @@ variable "agents_pool_kubelet_configs" {
 }
 
 variable "agents_pool_linux_os_configs" {
-  description = "Kernel settings, as a list of at most one. `transparent_huge_page_enabled` is the older name of `transparent_huge_page`. A change rotates the pool."
+  description = "Kernel settings, as a list of at most one."
   type = list(object({
     swap_file_size_mb = optional(number)
     sysctl_configs = optional(list(object({
@@ -76,7 +74,7 @@ variable "agents_pool_linux_os_configs" {
 
 # tflint-ignore: terraform_unused_declarations # It exists to be refused with the way out.
 variable "agents_pool_local_dns_config" {
-  description = "Must be null: azurerm cannot set LocalDNS. The error shows how to set it beside the module."
+  description = "Must be null: azurerm cannot set LocalDNS."
   type = object({
     kube_dns_overrides = optional(map(object({
       cache_duration_in_seconds       = optional(number)
@@ -109,7 +107,7 @@ variable "agents_pool_local_dns_config" {
 }
 
 variable "local_dns_config" {
-  description = "Must be null or empty: azurerm cannot set LocalDNS. The error shows how to set it beside the module."
+  description = "Must be null or empty: azurerm cannot set LocalDNS."
   type = map(object({
     kube_dns_overrides = optional(map(object({
       cache_duration_in_seconds       = optional(number)

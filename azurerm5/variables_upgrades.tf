@@ -1,21 +1,19 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# Kubernetes versions, upgrade channels and maintenance windows.
+# Written by `make generate` from the root module, which has the comments.
 
 variable "kubernetes_version" {
-  description = "Version of the control plane, as `1.33` or `1.33.2`. Null takes Azure's default and follows upgrades made elsewhere."
+  description = "Version of the control plane, as `1.33` or `1.33.2`."
   type        = string
   default     = null
 }
 
 variable "orchestrator_version" {
-  description = "Version of the default pool. Null starts at the control plane's version and follows upgrades made elsewhere."
+  description = "Version of the default pool."
   type        = string
   default     = null
 }
 
 variable "automatic_channel_upgrade" {
-  description = "Channel of automatic upgrades: `patch`, `stable`, `rapid` or `node-image`. Null turns them off."
+  description = "Channel of automatic upgrades: `patch`, `stable`, `rapid` or `node-image`."
   type        = string
   default     = null
 
@@ -47,7 +45,7 @@ variable "node_os_channel_upgrade" {
 }
 
 variable "upgrade_override" {
-  description = "Forces upgrades past Azure's checks for deprecated APIs, until an RFC 3339 time. azurerm cannot remove it again: set `force_upgrade_enabled` to false instead."
+  description = "Forces upgrades past Azure's checks for deprecated APIs, until an RFC 3339 time."
   type = object({
     effective_until       = optional(string)
     force_upgrade_enabled = bool
@@ -85,7 +83,7 @@ variable "agents_pool_undrainable_node_behavior" {
 }
 
 variable "default_upgrade_settings_enabled" {
-  description = "Sends Azure's defaults (10% surge, 30 minutes to drain, `Schedule`) for the upgrade settings that a pool leaves null. When false nothing is sent, and a drain timeout or undrainable behaviour set outside Terraform stops the plan until the inputs name it."
+  description = "Sends Azure's defaults (10% surge, 30 minutes to drain, `Schedule`) for the upgrade settings that a pool leaves null."
   type        = bool
   default     = true
   nullable    = false
@@ -113,7 +111,7 @@ variable "maintenance_window" {
 }
 
 variable "maintenance_window_auto_upgrade" {
-  description = "Schedule for `automatic_channel_upgrade`. `duration` is in hours."
+  description = "Schedule for `automatic_channel_upgrade`."
   type = object({
     day_of_month = optional(number)
     day_of_week  = optional(string)
@@ -133,7 +131,7 @@ variable "maintenance_window_auto_upgrade" {
 }
 
 variable "maintenance_window_node_os" {
-  description = "Schedule for `node_os_channel_upgrade`. `duration` is in hours."
+  description = "Schedule for `node_os_channel_upgrade`."
   type = object({
     day_of_month = optional(number)
     day_of_week  = optional(string)

@@ -1,17 +1,14 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# The Log Analytics workspace, the agents that send logs and metrics, and what Container Insights
-# collects.
+# Written by `make generate` from the root module, which has the comments.
 
 variable "log_analytics_workspace_enabled" {
-  description = "Connects the cluster to a workspace: the one in `log_analytics_workspace`, or else one that the module creates. Turning it off deletes the module's workspace."
+  description = "Connects the cluster to a workspace: the one in `log_analytics_workspace`, or else one that the module creates."
   type        = bool
   default     = true
   nullable    = false
 }
 
 variable "log_analytics_workspace" {
-  description = "Existing workspace to use. Setting it deletes a workspace that the module created. `location` saves a look-up; `resource_group_name` has no effect."
+  description = "Existing workspace to use."
   type = object({
     id                  = string
     location            = optional(string)
@@ -29,13 +26,13 @@ variable "oms_agent_enabled" {
 }
 
 variable "msi_auth_for_monitoring_enabled" {
-  description = "Lets that agent sign in with a managed identity instead of the workspace key. Set it to true: Azure no longer takes in logs that are sent with the key."
+  description = "Lets that agent sign in with a managed identity instead of the workspace key."
   type        = bool
   default     = null
 }
 
 variable "monitor_metrics" {
-  description = "Installs the Prometheus metrics agent. Each attribute is a comma-separated list of Kubernetes keys to export."
+  description = "Installs the Prometheus metrics agent."
   type = object({
     annotations_allowed = optional(string)
     labels_allowed      = optional(string)
@@ -44,19 +41,19 @@ variable "monitor_metrics" {
 }
 
 variable "cluster_log_analytics_workspace_name" {
-  description = "Name of the workspace, in place of `<prefix>-workspace`. Fixed once deployed."
+  description = "Name of the workspace, in place of `<prefix>-workspace`."
   type        = string
   default     = null
 }
 
 variable "log_analytics_workspace_resource_group_name" {
-  description = "Resource group of the workspace. Null uses the cluster's. Fixed once deployed."
+  description = "Resource group of the workspace."
   type        = string
   default     = null
 }
 
 variable "log_analytics_workspace_sku" {
-  description = "Pricing tier of the workspace. The only change after deployment is between `PerGB2018` and `CapacityReservation`."
+  description = "Pricing tier of the workspace."
   type        = string
   default     = "PerGB2018"
 }
@@ -74,7 +71,7 @@ variable "log_retention_in_days" {
 }
 
 variable "log_analytics_workspace_daily_quota_gb" {
-  description = "Daily cap on ingestion. Null means none."
+  description = "Daily cap on ingestion."
   type        = number
   default     = null
 }
@@ -98,7 +95,7 @@ variable "log_analytics_workspace_data_collection_rule_id" {
 }
 
 variable "log_analytics_workspace_identity" {
-  description = "Managed identity of the workspace. `type` is `SystemAssigned` or `UserAssigned`."
+  description = "Managed identity of the workspace."
   type = object({
     identity_ids = optional(set(string))
     type         = string
@@ -156,13 +153,13 @@ variable "create_log_analytics_solution" {
   type        = bool
   default     = true
   nullable    = false
-  description = "Install the `ContainerInsights` solution on the workspace. Turn it off for a shared workspace that has one."
+  description = "Install the `ContainerInsights` solution on the workspace."
 }
 
 variable "log_analytics_solution" {
   type        = object({ id = string })
   default     = null
-  description = "A solution that the workspace already has. Its only effect is that of `create_log_analytics_solution = false`."
+  description = "A solution that the workspace already has."
 
   validation {
     condition     = var.log_analytics_solution == null ? true : var.log_analytics_solution.id != null && var.log_analytics_solution.id != ""
@@ -174,7 +171,7 @@ variable "create_monitor_data_collection_rule" {
   type        = bool
   default     = true
   nullable    = false
-  description = "Create the Container Insights collection rule and attach it to the cluster, when `oms_agent_enabled` is set and the module makes the workspace. The agent follows the rule only with `msi_auth_for_monitoring_enabled`."
+  description = "Create the Container Insights collection rule and attach it to the cluster, when `oms_agent_enabled` is set and the module makes the workspace."
 }
 
 variable "create_monitor_data_collection_rule_for_supplied_workspace" {
@@ -204,7 +201,7 @@ variable "data_collection_settings" {
     namespaces_for_data_collection               = ["kube-system", "gatekeeper-system", "azure-arc"]
     container_log_v2_enabled                     = true
   }
-  description = "How often the agent collects (`1m` to `30m`), whether the listed namespaces are the only ones (`Include`), left out (`Exclude`) or not special (`Off`), and whether logs go to the `ContainerLogV2` table. `null` leaves these to Azure."
+  description = "How often the agent collects (`1m` to `30m`), whether the listed namespaces are the only ones (`Include`), left out (`Exclude`) or not special (`Off`), and whether logs go to the `ContainerLogV2` table."
 }
 
 variable "monitor_data_collection_rule_extensions_streams" {
@@ -223,7 +220,7 @@ variable "monitor_data_collection_rule_extensions_streams" {
     "Microsoft-ContainerNodeInventory",
     "Microsoft-Perf",
   ]
-  description = "Names of the streams that the rule collects. Each fills one table of the workspace, so fewer streams cost less."
+  description = "Names of the streams that the rule collects."
 }
 
 variable "monitor_data_collection_rule_data_sources_syslog_facilities" {
@@ -233,11 +230,11 @@ variable "monitor_data_collection_rule_data_sources_syslog_facilities" {
     "local0", "local1", "local2", "local3", "local4", "local5", "local6", "local7",
     "lpr", "mail", "news", "syslog", "user", "uucp",
   ]
-  description = "Syslog facilities that the rule collects from the nodes. An empty list collects no syslog."
+  description = "Syslog facilities that the rule collects from the nodes."
 }
 
 variable "monitor_data_collection_rule_data_sources_syslog_levels" {
   type        = list(string)
   default     = ["Debug", "Info", "Notice", "Warning", "Error", "Critical", "Alert", "Emergency"]
-  description = "Syslog levels that the rule collects from the nodes. An empty list collects no syslog."
+  description = "Syslog levels that the rule collects from the nodes."
 }

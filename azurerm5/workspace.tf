@@ -1,6 +1,4 @@
-# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.
-
-# The Log Analytics workspace that the module creates when it is given none.
+# Written by `make generate` from the root module, which has the comments.
 
 locals {
   creates_workspace             = var.log_analytics_workspace_enabled && var.log_analytics_workspace == null
@@ -58,14 +56,11 @@ resource "azurerm_log_analytics_workspace" "main" {
   }
 
   lifecycle {
-    # BEGIN workspace ignore_changes, written by `make generate`
-    # A rule stops the plan when one of these really differs.
     ignore_changes = [
       name,
       resource_group_name,
       location,
     ]
-    # END
   }
 
   depends_on = [terraform_data.workspace_pin]

@@ -7,14 +7,14 @@ set -euo pipefail
 
 holdfast=$(realpath "$1")
 cd "$(dirname "$0")/.."
-old=test/testdata/stacks/4.16.0-generated-key
+old=$(scripts/recorded.sh path)/stacks/4.16.0-generated-key
 
 # rehearse EXIT-CODE [FLAG...] shows the command, runs it, and demands that exit code.
 rehearse() {
   local expected=$1 status=0
   shift
   echo "\$ holdfast rehearse examples/upgrade --state state.json --azure azure.json${*:+ $*}"
-  "$holdfast" rehearse examples/upgrade --state $old/state.json --azure $old/azure.json --on 2026-12-25 --quiet "$@" || status=$?
+  "$holdfast" rehearse examples/upgrade --state "$old/state.json" --azure "$old/azure.json" --on 2026-12-25 --quiet "$@" || status=$?
   if [ "$status" != "$expected" ]; then
     echo "demo: expected exit code $expected, but got $status" >&2
     exit 1

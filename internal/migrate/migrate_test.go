@@ -131,7 +131,7 @@ func (s *stopAfter) Err() error {
 
 func TestAnInterruptedWriteIsFinishedByTheNextRun(t *testing.T) {
 	for _, name := range []string{"nested", "json", "release4", "terragrunt_shared"} {
-		c := loadCase(t, "testdata/"+name+".txtar")
+		c := loadCase(t, testenv.Recorded(t, "migrate", name+".txtar"))
 		want := c.rendered(t)
 		whole := c.plan(t, writeFiles(t, c.files))
 		for done := range whole.changes {
@@ -175,7 +175,7 @@ func TestWriteKeepsModesAndLinksAndLosesNoConcurrentEdit(t *testing.T) {
 }
 
 func TestAStateGivenLaterStillGetsItsMoves(t *testing.T) {
-	c := loadCase(t, "testdata/nested.txtar")
+	c := loadCase(t, testenv.Recorded(t, "migrate", "nested.txtar"))
 	dir := writeFiles(t, c.files)
 	require.NoError(t, testCase{}.plan(t, dir).Write(t.Context()))
 	assert.NotContains(t, readFiles(t, dir), generatedFile)
@@ -263,7 +263,7 @@ func TestTheModuleIsWhatTheRewritesAssume(t *testing.T) {
 }
 
 func FuzzPlan(f *testing.F) {
-	paths, err := filepath.Glob("testdata/*.txtar")
+	paths, err := filepath.Glob(testenv.Recorded(f, "migrate", "*.txtar"))
 	require.NoError(f, err)
 	for _, path := range paths {
 		c := loadCase(f, path)

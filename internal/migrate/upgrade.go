@@ -1,7 +1,9 @@
 package migrate
 
 import (
+	"compress/gzip"
 	_ "embed"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -36,10 +38,11 @@ type typeChanges struct {
 
 type neededArgument struct{ path, oldDefault string }
 
+// The tables come from the providers' schemas, and are packed because terraform init downloads them. Read them with zcat.
 var (
-	//go:embed azurerm4.txt
+	//go:embed azurerm4.txt.gz
 	azurerm4Table string
-	//go:embed azurerm5.txt
+	//go:embed azurerm5.txt.gz
 	azurerm5Table string
 )
 
@@ -61,10 +64,13 @@ var upgrades = []upgrade{
 	}},
 }
 
-func readTable(table string) func() map[string]*typeChanges {
+func readTable(packed string) func() map[string]*typeChanges {
 	return sync.OnceValue(func() map[string]*typeChanges {
+		// An embedded file that did not unpack would fail every test.
+		unpacking, _ := gzip.NewReader(strings.NewReader(packed))
+		table, _ := io.ReadAll(unpacking)
 		types := map[string]*typeChanges{}
-		for _, words := range tableRows(table) {
+		for _, words := range tableRows(string(table)) {
 			changes := &typeChanges{lost: map[string]rename{}, refused: map[string][]string{}, words: len(words) - 1}
 			for _, word := range words[1:] {
 				changes.add(word)

@@ -6,12 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
 )
 
-// A type or default that is longer than this goes into a code block below its table.
+// A type or default that is longer than this is left to the file that declares it.
 const maxCellLength = 40
 
 const retiredInputsFile = "inputs_retired.tf"
@@ -25,7 +23,6 @@ var (
 type section struct {
 	file, title string
 	rows        []string
-	details     []string
 }
 
 func render(module *tfmodule.Module) string {
@@ -72,27 +69,22 @@ func sectionFor(sections *[]*section, file, kind string) *section {
 }
 
 func (s *section) addInput(input tfmodule.Input) {
-	var long []string
-	cell := func(attribute, source string) string {
+	cell := func(source string) string {
 		if len(source) <= maxCellLength && !strings.Contains(source, "\n") {
 			return "`" + source + "`"
 		}
-		long = append(long, attribute+" = "+source+"\n")
-		return fmt.Sprintf("[below](#%s)", input.Name)
+		return fmt.Sprintf("[see the file](../%s)", s.file)
 	}
-	typeCell, defaultCell := cell("type", input.TypeSource), "required"
+	typeCell, defaultCell := cell(input.TypeSource), "required"
 	if !input.Required {
-		defaultCell = cell("default", input.DefaultSource)
+		defaultCell = cell(input.DefaultSource)
 	}
 	s.rows = append(s.rows, row(name(input.Name, input.Sensitive), typeCell, defaultCell, input.Description))
-	if len(long) > 0 {
-		s.details = append(s.details, fmt.Sprintf("\n### %s\n\n```hcl\n%s```\n", input.Name, hclwrite.Format([]byte(strings.Join(long, "")))))
-	}
 }
 
 func (s *section) write(page *strings.Builder, module *tfmodule.Module, tableHead string) {
 	fmt.Fprintf(page, "\n## %s\n\n%sDeclared in [%s](../%[3]s).\n\n", s.title, leadingComment(module.Sources[s.file]), s.file)
-	page.WriteString(tableHead + strings.Join(s.rows, "") + strings.Join(s.details, ""))
+	page.WriteString(tableHead + strings.Join(s.rows, ""))
 }
 
 func leadingComment(source []byte) string {

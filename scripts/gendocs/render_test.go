@@ -52,6 +52,5 @@ variable "pools" {
 	assert.Contains(t, page, "- [Inputs: node pools](#inputs-node-pools)\n")
 	assert.Contains(t, page, "## Inputs: node pools\n\nAbout pools.\n")
 	assert.Contains(t, page, "| `token` (sensitive) | `string` | required | Either a\\|b, for &lt;pool>. |\n")
-	assert.Contains(t, page, "| `pools` | [below](#pools) | `{}` |")
-	assert.Contains(t, page, "### pools\n\n```hcl\ntype = map(object({\n  size = string\n}))\n```\n")
+	assert.Contains(t, page, "| `pools` | [see the file](../variables_node_pools.tf) | `{}` |")
 }

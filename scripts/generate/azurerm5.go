@@ -1,11 +1,15 @@
 package main
 
 import (
+	"bytes"
 	_ "embed"
 	"fmt"
 	"path"
+	"regexp"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
@@ -44,11 +48,11 @@ const accessType = `OLD == false ? "Disabled" : "Enabled"`
 //go:embed azurerm5.tf.txt
 var onlyOnAzurerm5 []byte
 
-const generatedMark = "# Written by `make generate` from the root module. The differences are listed in scripts/generate/azurerm5.go.\n\n"
+const generatedMark = "# Written by `make generate` from the root module, which has the comments.\n\n"
 
 // azurerm5Module returns the files of azurerm5/, by their paths from the repository's root.
 func azurerm5Module(root map[string][]byte, differences []difference) (map[string][]byte, error) {
-	files := map[string][]byte{path.Join(azurerm5Folder, "azurerm5.tf"): append([]byte(generatedMark), onlyOnAzurerm5...)}
+	files := map[string][]byte{path.Join(azurerm5Folder, "azurerm5.tf"): append([]byte("# Written by `make generate`. scripts/generate/azurerm5.go lists how this folder differs from the root.\n\n"), onlyOnAzurerm5...)}
 	made := map[difference]bool{}
 	for name, text := range root {
 		file, err := tfsource.Parse(name, text)
@@ -58,6 +62,9 @@ func azurerm5Module(root map[string][]byte, differences []difference) (map[strin
 		eachArgument(file.Node, "", func(place string, attr *tfsource.Node) {
 			if source, _ := attr.Text(); strings.HasPrefix(place, ".module.") && strings.HasPrefix(source, "./modules/") {
 				attr.SetText("." + source)
+			}
+			if text, _ := attr.Text(); attr.Name == "description" && strings.Contains(text, ". ") && strings.Count(place, ".") == 3 {
+				attr.SetText(firstSentence.FindString(strings.TrimSpace(text)))
 			}
 			for _, d := range differences {
 				if strings.HasSuffix(place, "."+d.at) {
@@ -70,7 +77,7 @@ func azurerm5Module(root map[string][]byte, differences []difference) (map[strin
 		if err != nil {
 			return nil, err
 		}
-		files[path.Join(azurerm5Folder, name)] = append([]byte(generatedMark), hclwrite.Format(edited)...)
+		files[path.Join(azurerm5Folder, name)] = append([]byte(generatedMark), hclwrite.Format(withoutComments(edited))...)
 	}
 	for _, d := range differences {
 		if !made[d] {
@@ -78,6 +85,22 @@ func azurerm5Module(root map[string][]byte, differences []difference) (map[strin
 		}
 	}
 	return files, nil
+}
+
+// Every terraform init downloads this copy, so it leaves comments and all but the first sentence
+// of a description to the root module.
+var firstSentence = regexp.MustCompile(`(?s)^.*?(\.\B|$)`)
+
+func withoutComments(code []byte) []byte {
+	tokens, _ := hclsyntax.LexConfig(code, "", hcl.InitialPos)
+	var edits []tfsource.Edit
+	for _, token := range tokens {
+		if start := token.Range.Start.Byte - token.Range.Start.Column + 1; token.Type == hclsyntax.TokenComment &&
+			len(bytes.TrimSpace(code[start:token.Range.Start.Byte])) == 0 && !bytes.Contains(token.Bytes, []byte("tflint")) {
+			edits = append(edits, tfsource.Edit{Start: start, End: token.Range.End.Byte})
+		}
+	}
+	return []byte(strings.TrimLeft(strings.ReplaceAll(tfsource.Splice(string(code), edits), "\n\n\n", "\n\n"), "\n"))
 }
 
 func (d difference) apply(attr *tfsource.Node) {

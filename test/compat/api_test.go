@@ -21,13 +21,11 @@ import (
 
 var release = flag.String("release", "", "record the Go API of this checkout as the released one")
 
-const (
-	modulePath = "github.com/holdfast-tf/terraform-azurerm-holdfast"
-	apiFixture = "testdata/go-api.txtar"
-)
+const modulePath = "github.com/holdfast-tf/terraform-azurerm-holdfast"
 
 func TestTheGoAPIHolds(t *testing.T) {
 	testenv.Slow(t)
+	apiFixture := testenv.Recorded(t, "compat", "go-api.txtar")
 	if *release != "" {
 		require.NoError(t, os.WriteFile(apiFixture, txtar.Format(declarations(loadAPI(t, *release))), 0o644))
 	}

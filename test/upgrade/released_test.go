@@ -2,8 +2,6 @@ package upgrade
 
 import (
 	"bytes"
-	"compress/gzip"
-	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -21,23 +19,18 @@ import (
 // releasedDir holds a stack with the state, snapshot and approvals that commit a71852ebf61f wrote for it.
 const releasedDir = "testdata/release"
 
-func unzip(t *testing.T, name string) []byte {
+func recordedByTheRelease(t *testing.T, name string) []byte {
 	t.Helper()
-	file, err := os.Open(filepath.Join(releasedDir, name))
-	require.NoError(t, err)
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	require.NoError(t, err)
-	content, err := io.ReadAll(unzipped)
+	content, err := os.ReadFile(testenv.Recorded(t, "release", name))
 	require.NoError(t, err)
 	return content
 }
 
 func releasedStack(t *testing.T, engine string) *holdfasttest.Stack {
 	t.Helper()
-	snapshot, err := armsim.ParseSnapshot(unzip(t, "azure.json.gz"))
+	snapshot, err := armsim.ParseSnapshot(recordedByTheRelease(t, "azure.json"))
 	require.NoError(t, err)
-	options := holdfasttest.Options{Engine: testenv.Tool(t, engine), State: unzip(t, "state.json.gz")}
+	options := holdfasttest.Options{Engine: testenv.Tool(t, engine), State: recordedByTheRelease(t, "state.json")}
 	return holdfasttest.NewStack(t, holdfasttest.StartAzure(t, snapshot), releasedDir, options)
 }
 

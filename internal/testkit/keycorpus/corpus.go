@@ -28,14 +28,12 @@ type Case struct {
 	Warns     bool
 }
 
-// Files returns the cases in test/testdata/keys. Their labels are model-labelled, and their
+// Files returns the recorded key files. Their labels are model-labelled, and their
 // fingerprints come from ssh-keygen.
 func Files(t testing.TB) []Case {
 	t.Helper()
 	var cases []Case
-	manifest, err := os.ReadFile(testenv.Recorded(t, "keys", "manifest.json"))
-	require.NoError(t, err)
-	require.NoError(t, json.Unmarshal(manifest, &cases))
+	require.NoError(t, json.Unmarshal(Read(t, "manifest.json"), &cases))
 	require.NotEmpty(t, cases)
 	for i := range cases {
 		cases[i].Data = Read(t, cases[i].Name)
@@ -45,10 +43,10 @@ func Files(t testing.TB) []Case {
 	return cases
 }
 
-// Read returns one file of test/testdata/keys.
+// Read returns one of those files. The few that tests name by path are in test/testdata/keys too.
 func Read(t testing.TB, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(testenv.Path("test", "testdata", "keys", name))
+	data, err := os.ReadFile(testenv.Recorded(t, "keys", name))
 	require.NoError(t, err)
 	return data
 }
