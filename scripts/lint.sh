@@ -30,5 +30,7 @@ for dir in . modules/* examples/*; do
   step validate "$dir"
   TF_DATA_DIR=$scratch/$dir step tflint --chdir "$dir" --config "$PWD/.tflint.hcl"
 done
+# Its provider may not be installed, so make test validates it, on the preview if need be.
+step tflint --chdir azurerm5 --config "$PWD/.tflint.hcl"
 step actionlint
 if command -v shellcheck >/dev/null; then step shellcheck scripts/*.sh internal/*/*.sh test/*/*.sh .ci/run; fi

@@ -29,7 +29,7 @@ var inherited = []string{
 	"TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_DIR", PreviewVariable,
 }
 
-// PreviewVariable, set to "true", makes the late releases of azurerm 4 behave much like 5. It is
+// PreviewVariable makes the late releases of azurerm 4 behave much like 5 when it is "true". It is
 // the one setting of azurerm that Env passes on.
 const PreviewVariable = "ARM_FIVEPOINTZERO_BETA"
 

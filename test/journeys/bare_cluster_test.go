@@ -3,6 +3,7 @@ package journeys_test
 import (
 	"encoding/json"
 	"maps"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -145,5 +146,5 @@ func TestConvertABareClusterUpgradeItAndMoveToAzurerm5(t *testing.T) {
 
 // changes leaves out the requests that only fetch credentials or register a resource provider.
 func changes(azure *holdfasttest.Azure) []armsim.Request {
-	return slices.DeleteFunc(azure.Writes(), func(request armsim.Request) bool { return request.Method == "POST" })
+	return slices.DeleteFunc(azure.Writes(), func(request armsim.Request) bool { return request.Method == http.MethodPost })
 }
