@@ -12,7 +12,7 @@ OVERLAP := -p 4 -parallel 6
 ON_AZURERM5 := $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) ./test/lifecycle ./test/guarantee -args -azurerm5
 
 # Go, Terraform and the providers spend a quarter of their time collecting garbage.
-demo test test-short lint: export GOGC := 400
+demo test test-short soak lint: export GOGC := 400
 
 .PHONY: help
 help: ## List the targets
@@ -56,6 +56,11 @@ test-azurerm5: ## Run the suites for azurerm 5 on the release VERSION=5.x.y, whi
 test-short: ## Run the tests that need no azurerm provider
 	@scripts/tools.sh run test
 	$(PINNED) go test -count=1 -short ./...
+
+.PHONY: soak
+soak: ## Walk many random sequences of edits, drifts and faults; WALK takes the flags of test/walk
+	@scripts/tools.sh run test
+	$(PINNED) go test -count=1 -timeout 0 -v -run TestWalk ./test/walk -seeds 64 -turns 8 $(WALK)
 
 .PHONY: bench
 bench: ## Print each speed ratio of docs/performance.md beside its peer; needs an idle machine
