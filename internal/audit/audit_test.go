@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -182,4 +183,16 @@ func TestTheMostUrgentComesFirstAndNoFormatShowsASecret(t *testing.T) {
 		assert.NotContains(t, out.String(), "planted", format)
 		assert.NotContains(t, out.String(), "\n::error::", format)
 	}
+}
+
+func FuzzJudge(f *testing.F) {
+	f.Add([]byte(`{"version": 4, "resources": [{"type": "azurerm_kubernetes_cluster", "instances": [{"attributes": ` + healthy + `}]}]}`))
+	f.Add([]byte(`{"resources": [{"id": "/subscriptions/s/resourceGroups/g/providers/Microsoft.ContainerService/managedClusters/c", "properties": {"kubernetesVersion": "1.30",
+	  "networkProfile": {"networkPlugin": "kubenet"}, "agentPoolProfiles": [{"mode": "System", "count": 3, "orchestratorVersion": "1.27.1"}]}}]}`))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		result := Judge("state", content, Options{On: catalogue.Date, To: aksrules.ParseVersion("1.37")})
+		var out bytes.Buffer
+		require.NoError(t, Report([]Result{result}, catalogue.Date).Write(&out, "json", report.Terminal{}))
+		assert.True(t, json.Valid(out.Bytes()))
+	})
 }
