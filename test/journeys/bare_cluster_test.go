@@ -104,7 +104,7 @@ func TestConvertABareClusterUpgradeItAndMoveToAzurerm5(t *testing.T) {
 	output := user.run(journey.Blocks(t, "move", "save", "convert", "rehearse"))
 	assert.Contains(t, output, "helm_release.ingress")
 	assert.Contains(t, user.run("cat helm.tf"), "host = module.aks.host")
-	user.run("terraform state rm helm_release.ingress")
+	user.run("terraform init -upgrade && terraform state rm helm_release.ingress")
 	scratch.Write(t, user.dir, map[string]string{"helm.tf": journey.Blocks(t, "start", "providers") + `data "helm_template" "none" {
   count = 0
   name  = "none"
