@@ -90,6 +90,26 @@ from_registry() {
   link_providers_under "$tools/plugin-cache"
 }
 
+# An engine hashes each provider for every command, and for azurerm that is a quarter of the tests'
+# time. So they install a short script that starts it.
+write_launchers() {
+  local program launcher
+  for program in "$tools"/providers/*/hashicorp/azurerm/*/*/terraform-provider-*; do
+    [ -f "$program" ] || continue
+    launcher=$tools/launchers/${program#"$tools/providers/"}
+    mkdir -p "$(dirname "$launcher")"
+    printf '#!/bin/sh\nexec "%s" "$@"\n' "$program" >"$launcher"
+    chmod +x "$launcher"
+  done
+}
+
+# mirrors DIR... prints a CLI configuration that installs from the first folder to have a version.
+mirrors() {
+  echo 'provider_installation {'
+  printf '  filesystem_mirror {\n    path = "%s"\n  }\n' "$@"
+  echo '}'
+}
+
 install_run() {
   if [ -n "$conda" ]; then
     from_conda run "terraform=$TERRAFORM" "${PROVIDERS[@]/#/terraform-provider-}"
@@ -138,7 +158,7 @@ install_lint() {
   fi
 }
 
-mkdir -p "$tools/bin" "$tools/providers"
+mkdir -p "$tools/bin" "$tools/providers" "$tools/launchers"
 # The stamp holds the checkout's path too, since every link breaks when the checkout moves.
 stamp="$root $(cksum <"$0")"
 for group in "$@"; do
@@ -150,6 +170,8 @@ for group in "$@"; do
   [ "$(cat "$tools/$group.stamp" 2>/dev/null)" != "$stamp" ] || continue
   echo "Installing the $group tools into .tools" >&2
   "install_$group"
-  printf 'provider_installation {\n  filesystem_mirror {\n    path = "%s"\n  }\n}\n' "$tools/providers" >"$tools/terraformrc"
+  write_launchers
+  mirrors "$tools/providers" >"$tools/terraformrc"
+  mirrors "$tools/launchers" "$tools/providers" >"$tools/tests.tfrc"
   echo "$stamp" >"$tools/$group.stamp"
 done

@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 )
 
@@ -161,9 +161,7 @@ func machineBody(key string) object {
 
 func key(t testing.TB, name string) string {
 	t.Helper()
-	text, err := os.ReadFile("../../test/testdata/keys/" + name)
-	require.NoError(t, err)
-	return string(text)
+	return string(keycorpus.Read(t, name))
 }
 
 // requireFields compares each path with its value; nil means that the path is absent.

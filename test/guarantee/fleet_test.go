@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,7 +67,7 @@ func (f *fleet) plan(t *testing.T, edits []edit) []result {
 	for i, e := range edits {
 		base, group := f.groups[e.history()], editGroup(i)
 		inputs[group] = e.inputs()
-		resources = append(resources, copyRenamed(t, f.state["resources"].([]any), base, group)...)
+		resources = append(resources, copyRenamed(t, f.stateOf(base), base, group)...)
 		require.NoError(t, stack.Azure.Load(armsim.Snapshot{Resources: copyRenamed(t, f.azure.Resources, base, group)}))
 		if e.drift != nil {
 			require.NoError(t, e.drift(stack.Azure.Server, clusterID(stack.Azure, group)), e.title())
@@ -87,6 +88,14 @@ func (f *fleet) plan(t *testing.T, edits []edit) []result {
 		results[i] = resultOf(instance(editGroup(i)), &parsed, rotations)
 	}
 	return results
+}
+
+// stateOf goes by the module's address, because a look-up may list the clusters of every other instance.
+func (f *fleet) stateOf(group string) []any {
+	return slices.DeleteFunc(slices.Clone(f.state["resources"].([]any)), func(resource any) bool {
+		module, inModule := resource.(map[string]any)["module"].(string)
+		return inModule && !strings.HasPrefix(module, instance(group))
+	})
 }
 
 // copyRenamed copies the items that mention one resource group, and moves them to another.

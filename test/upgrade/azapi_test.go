@@ -18,7 +18,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/recorded"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/suite"
@@ -75,7 +74,7 @@ func standInOptions(t *testing.T) holdfasttest.Options {
 	require.NoError(t, os.MkdirAll(dir, 0o700))
 	require.NoError(t, os.Symlink(self, filepath.Join(dir, standInProgram)))
 
-	usual, err := os.ReadFile(testenv.Path(".tools", "terraformrc"))
+	usual, err := os.ReadFile(os.Getenv("TF_CLI_CONFIG_FILE"))
 	require.NoError(t, err)
 	const block = "provider_installation {\n"
 	config := string(usual)
