@@ -12,6 +12,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/changed"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/major"
 )
 
 // An edit is one row of a table. Inputs are HCL, as in `a = 1, b = "two"`, and later ones win.
@@ -135,7 +136,7 @@ func (want outcome) check(t assert.TestingT, got result) {
 	}
 	assert.Contains(t, strings.Join(added, " "), want.adds)
 	if want.changes != "" {
-		found := slices.ContainsFunc(updated, func(path string) bool { return strings.Contains(path+".", "."+want.changes+".") })
+		found := slices.ContainsFunc(updated, func(path string) bool { return strings.Contains(path+".", "."+major.Path(want.changes)+".") })
 		assert.True(t, found, "want a change of %s, got %v", want.changes, updated)
 	}
 }

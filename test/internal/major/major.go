@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -34,6 +35,14 @@ func Chosen(t testing.TB) Module {
 		return Five(t)
 	}
 	return Four()
+}
+
+// Path spells a path of azurerm 4's node settings as the chosen major does.
+func Path(onFour string) string {
+	if !*onFive {
+		return onFour
+	}
+	return strings.NewReplacer("container_log_max_line", "container_log_max_files", "transparent_huge_page_enabled", "transparent_huge_page").Replace(onFour)
 }
 
 // Four returns the root module.
