@@ -43,8 +43,7 @@ install-provider: ## Put the optional provider into the filesystem mirror MIRROR
 test: ## Run every test, with real Terraform and providers on the simulator
 	@scripts/tools.sh run test
 	@go mod download # the tests themselves reach no network
-	$(PINNED) go test -count=1 -timeout 40m $(OVERLAP) ./...
-	$(ON_AZURERM5)
+	$(ON_AZURERM5) & $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) ./...; on4=$$?; wait $$! && exit $$on4
 
 .PHONY: test-azurerm5
 test-azurerm5: ## Run the suites for azurerm 5 on the release VERSION=5.x.y, which is fetched from the registry
