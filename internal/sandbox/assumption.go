@@ -45,7 +45,8 @@ func ParseAssumption(text string) (*Assumption, error) {
 	}
 	var block []string
 	for _, step := range steps {
-		name, isIndex, isNumber := stepName(step)
+		name := tfsource.StepName(step)
+		index, isIndex := step.(hcl.TraverseIndex)
 		switch {
 		case !isWholeAddress(block) && isIndex:
 			a.inModuleInstance = true
@@ -53,7 +54,7 @@ func ParseAssumption(text string) (*Assumption, error) {
 			block = append(block, name)
 		case isIndex && a.path == nil && a.key == nil:
 			a.key = &name
-		case isNumber:
+		case isIndex && index.Key.Type() == cty.Number:
 			a.path = append(a.path, anyKey)
 		default:
 			a.path = append(a.path, name)
@@ -61,18 +62,6 @@ func ParseAssumption(text string) (*Assumption, error) {
 	}
 	a.block = strings.Join(block, ".")
 	return a, nil
-}
-
-func stepName(step hcl.Traverser) (name string, isIndex, isNumber bool) {
-	switch step := step.(type) {
-	case hcl.TraverseRoot:
-		return step.Name, false, false
-	case hcl.TraverseAttr:
-		return step.Name, false, false
-	case hcl.TraverseIndex:
-		return standin.Text(step.Key), true, step.Key.Type() == cty.Number
-	}
-	return "", false, false
 }
 
 func isWholeAddress(names []string) bool {
