@@ -25,10 +25,19 @@ type shape struct {
 	computed, deprecated, repeats bool
 }
 
+// The table describes azurerm 4, and without a constraint the engine takes the mirror's newest major.
+const azurerm4 = `
+terraform {
+  required_providers {
+    azurerm = { source = "hashicorp/azurerm", version = "~> 4.0" }
+  }
+}
+`
+
 func TestTheTableMatchesTheProvidersSchema(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
-	stack := holdfasttest.NewStack(t, holdfasttest.StartAzure(t), "", holdfasttest.Options{Files: map[string]string{"main.tf": providerSource}})
+	stack := holdfasttest.NewStack(t, holdfasttest.StartAzure(t), "", holdfasttest.Options{Files: map[string]string{"main.tf": providerSource + azurerm4}})
 	stack.Init()
 	var schemas struct {
 		Providers map[string]struct {

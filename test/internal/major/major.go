@@ -37,12 +37,17 @@ func Chosen(t testing.TB) Module {
 	return Four()
 }
 
-// Path spells a path of azurerm 4's node settings as the chosen major does.
+// Path spells a path of azurerm 4's arguments as the chosen major does.
 func Path(onFour string) string {
 	if !*onFive {
 		return onFour
 	}
-	return strings.NewReplacer("container_log_max_line", "container_log_max_files", "transparent_huge_page_enabled", "transparent_huge_page").Replace(onFour)
+	renames := []string{"container_log_max_line", "container_log_max_files", "transparent_huge_page_enabled", "transparent_huge_page"}
+	if IsReal() {
+		// The preview lacks the workspace's renames.
+		renames = append(renames, "internet_ingestion_enabled", "internet_ingestion_access_type", "internet_query_enabled", "internet_query_access_type")
+	}
+	return strings.NewReplacer(renames...).Replace(onFour)
 }
 
 // Four returns the root module.
