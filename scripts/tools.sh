@@ -8,6 +8,7 @@
 #
 # The result has one layout, wherever the tools came from: programs in .tools/bin, providers
 # in .tools/providers, and .tools/terraformrc, which installs from that folder and nowhere else.
+# The tests use .tools/tests.tfrc, which puts .tools/launchers before that folder.
 set -euo pipefail
 
 TERRAFORM=1.15.5
@@ -90,8 +91,8 @@ from_registry() {
   link_providers_under "$tools/plugin-cache"
 }
 
-# An engine hashes each provider for every command, and for azurerm that is a quarter of the tests'
-# time. So they install a short script that starts it.
+# An engine hashes each provider for every command, and for azurerm that takes about 0.3 s.
+# So the tests install a short script that starts it.
 write_launchers() {
   local program launcher
   for program in "$tools"/providers/*/hashicorp/azurerm/*/*/terraform-provider-*; do
