@@ -47,7 +47,6 @@ module "pool_rules" {
         node_pools["${each.key}"].name differs from the deployed pool, which has "${each.value.deployed.name}", and this plan cannot swap the pool.
         Set node_pools["${each.key}"].name to "${each.value.deployed.name}".
         A swap needs a name that no pool in Azure has. It also needs a plan in which nothing that the module's depends_on names has a change: apply those first with -target.
-        Or ${local.pool_rebuilds[each.key]}.
       EOT
     }
     node_network_profile_node_public_ip_tags = {
@@ -144,6 +143,18 @@ resource "terraform_data" "pool_tripwire_after" {
   }
 }
 
+resource "terraform_data" "pool_name_tripwire" {
+  for_each = var.node_pools
+
+  input = plantimestamp()
+
+  lifecycle {
+    create_before_destroy = true
+    ignore_changes        = [input]
+    replace_triggered_by  = [terraform_data.pool_name_tracker[each.key].output[1]]
+  }
+}
+
 resource "terraform_data" "cluster_update_tripwire" {
   count = alltrue([for pool in var.node_pools : pool.create_before_destroy]) ? 0 : 1
 
@@ -168,6 +179,15 @@ resource "terraform_data" "pool_guard" {
     postcondition {
       condition     = local.pool_tripwires[each.key].input != plantimestamp() || self.input == plantimestamp()
       error_message = format(local.replacement_refusal, "pool node_pools[\"${each.key}\"]", local.pool_addresses[each.key], "Or ${local.pool_rebuilds[each.key]}")
+    }
+
+    postcondition {
+      condition = (
+        local.tripwires_are_new || !contains(local.known_pools, each.key) || terraform_data.pool_name_tripwire[each.key].input != plantimestamp() ? true :
+        local.deployed_pools[each.key].eviction_policy != null && local.deployed_pools[each.key].host_group_id != null ? true :
+        length(local.live_namesakes[each.key]) == 0
+      )
+      error_message = format(local.replacement_refusal, "pool node_pools[\"${each.key}\"]", local.pool_addresses[each.key], "Otherwise set node_pools[\"${each.key}\"].name back. Azure has a pool that fits the new name, so edit the name in an apply of its own")
     }
 
     postcondition {

@@ -2,6 +2,7 @@ package recovery_test
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -21,7 +22,14 @@ func TestNoRemedyChangesACount(t *testing.T) {
 	}
 	work := s.poolCalled("work")
 
-	// One pool gets its deployed name written out, and another switches its strategy.
+	// Writing a deployed name out is no swap, so it excuses neither a taint nor a switch of strategy.
+	s.Run("taint", `module.aks.azurerm_kubernetes_cluster_node_pool.node_pool_create_before_destroy["a"]`)
+	s.set("pools", pools{"a": {"name": work, "exact_name": true}, "b": {"name": s.poolCalled("batch"), "create_before_destroy": false}, "c": {"name": "other"}})
+	stops := s.wayOut(`(?s)(.*)`)
+	assert.Contains(t, stops, `set node_pools["b"].name back`)
+	s.Run("untaint", regexp.MustCompile(`terraform untaint (\S+\["a"\])`).FindStringSubmatch(stops)[1])
+
+	// With its name back, the second pool is told how to switch.
 	s.set("pools", pools{"a": {"name": work, "exact_name": true}, "b": {"name": "batch", "create_before_destroy": false}, "c": {"name": "other"}})
 	moved, reset, _ := strings.Cut(s.wayOut(`(?s)(moved \{.*-replace='[^']+')`), "and apply once with ")
 	s.WriteFile("moved.tf", moved)
