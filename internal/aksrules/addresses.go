@@ -111,50 +111,52 @@ func (c *change) checkSupply(s supply) {
 		return
 	}
 	nextUpgrade := most.plus(surge(widest, widest.Most())...)
+	const tooSmall, full = "InsufficientSubnetSize", "SubnetIsFull"
+	noRoom, counts := "has no room in "+s.name, []string{"node_count", "max_count", "max_pods"}
 	report := func(outcome Outcome, p *Pool, need demand, summary, code string, arguments ...string) {
 		c.add(Problem{Rule: s.rule, Outcome: outcome, Address: p.Address, Arguments: p.arguments(arguments...), Code: code,
 			Summary: summary, Cause: s.shortage(need), Remedy: c.moreRoom(s, p, need, nextUpgrade)})
 	}
 	if grown != nil && !s.fits(most) {
-		report(Fails, grown, most, "does not fit in "+s.name, "InsufficientSubnetSize", "node_count", "max_count", "max_pods")
+		report(Fails, grown, most, "does not fit in "+s.name, tooSmall, counts...)
 		return
 	}
 	together := most
 	for _, p := range s.pools {
-		second := c.secondPool(s, p)
+		second := c.secondPool(p, s.perNode)
 		if need := most.plus(second); second.total() > 0 && !s.fits(need) {
-			report(Fails, p, need, "has no room in "+s.name+" to rebuild its nodes", "InsufficientSubnetSize", "node_count", "max_count", "max_pods")
+			report(Fails, p, need, noRoom+" to rebuild its nodes", tooSmall, counts...)
 			return
 		}
 		if need := running.plus(surge(p, p.Running())...); c.upgrades(p) && p.Surge(p.Running()) > 0 && !s.fits(need) {
-			report(Fails, p, need, "has no room in "+s.name+" for this upgrade", "SubnetIsFull", "orchestrator_version", "os_sku")
+			report(Fails, p, need, noRoom+" for this upgrade", full, "orchestrator_version", "os_sku")
 			return
 		}
 		// The default pool is done before the others start.
 		if second.total() > 0 && !p.Default {
 			if together = together.plus(second); !s.fits(together) {
-				report(MayFail, p, together, "has no room in "+s.name+" if its pools are rebuilt at once", "InsufficientSubnetSize")
+				report(MayFail, p, together, noRoom+" if its pools are rebuilt at once", tooSmall)
 				return
 			}
 		}
 	}
 	switch {
 	case !s.fits(most):
-		report(FailsLater, widest, most, "has no room in "+s.name+" to scale out", "InsufficientSubnetSize", "node_count", "max_count", "max_pods")
+		report(FailsLater, widest, most, noRoom+" to scale out", tooSmall, counts...)
 	case !s.fits(nextUpgrade):
-		report(FailsLater, widest, nextUpgrade, "has no room in "+s.name+" for its next upgrade", "SubnetIsFull", "node_count", "max_count", "max_pods")
+		report(FailsLater, widest, nextUpgrade, noRoom+" for its next upgrade", full, counts...)
 	}
 }
 
 // secondPool is what a pool takes on top of itself while it is rebuilt. A rotation holds the
 // temporary pool beside the old one, and then beside the new one.
-func (c *change) secondPool(s supply, p *Pool) load {
+func (c *change) secondPool(p *Pool, perNode func(*Cluster, *Pool) int) load {
 	was := c.deployed[p.Address]
 	if was == nil || p.Arrival != Rotates && p.Arrival != ReplacedBeforeDeletion {
 		return load{}
 	}
-	old := load{second: was.Most(), each: s.perNode(c.before, was)}
-	if temporary := (load{second: p.Most(), each: s.perNode(c.after, p)}); p.Arrival == Rotates && temporary.total() > old.total() {
+	old := load{second: was.Most(), each: perNode(c.before, was)}
+	if temporary := (load{second: p.Most(), each: perNode(c.after, p)}); p.Arrival == Rotates && temporary.total() > old.total() {
 		return temporary
 	}
 	return old

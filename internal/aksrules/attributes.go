@@ -3,7 +3,6 @@ package aksrules
 import (
 	"cmp"
 	"net/netip"
-	"strconv"
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/jsonscan"
@@ -51,6 +50,8 @@ func (a attributes) reference(name string, id value) string {
 	return strings.ToLower(id.Text())
 }
 
+func (a attributes) id(name string) string { return a.reference(name, a.values.Get(name)) }
+
 // references reads a list of ids.
 func (a attributes) references(name string) []string {
 	var ids []string
@@ -68,19 +69,7 @@ func (a attributes) computedNumber(name string, v value) int {
 	if v.IsNull() && a.pending(name) {
 		return UnknownNumber
 	}
-	return number(v)
-}
-
-// number is 0 for anything but a whole number of a size that Azure could take.
-func number(v value) int {
-	if v.IsNull() {
-		return 0
-	}
-	parsed, err := strconv.ParseUint(string(v), 10, 24)
-	if err != nil {
-		return 0
-	}
-	return int(parsed)
+	return v.Whole()
 }
 
 func count(list value) int {

@@ -2,6 +2,7 @@ package aksrules
 
 import (
 	"fmt"
+	"net/netip"
 	"slices"
 )
 
@@ -18,9 +19,12 @@ type conflicts struct {
 	found   []Problem
 }
 
+func conflict(address, cause, remedy string, arguments ...string) Problem {
+	return Problem{Rule: RuleSettingsConflict, Address: address, Arguments: arguments, Summary: "has settings that will be refused", Cause: cause, Remedy: remedy}
+}
+
 func (c *conflicts) add(cause, remedy string, arguments ...string) *Problem {
-	c.found = append(c.found, Problem{Rule: RuleSettingsConflict, Address: c.address, Arguments: arguments,
-		Summary: "has settings that will be refused", Cause: cause, Remedy: remedy})
+	c.found = append(c.found, conflict(c.address, cause, remedy, arguments...))
 	return &c.found[len(c.found)-1]
 }
 
@@ -36,7 +40,7 @@ func (c *change) newConflicts() {
 	if !c.after.Outside {
 		addNew(c.after.conflicts(), c.before.conflicts)
 		if c.before != nil && c.before.UpgradeOverride && !c.after.UpgradeOverride {
-			c.add(*(&conflicts{address: c.after.Address}).add("azurerm cannot remove an upgrade_override block.",
+			c.add(conflict(c.after.Address, "azurerm cannot remove an upgrade_override block.",
 				"Keep the block, with force_upgrade_enabled = false.", "upgrade_override"))
 		}
 	}
@@ -44,7 +48,7 @@ func (c *change) newConflicts() {
 		addNew(c.after.poolConflicts(p), func() []Problem { return c.before.poolConflicts(c.kept(p)) })
 		if was := c.deployed[p.Address]; p.Default && p.Autoscaled && was != nil && p.Count != was.Count && p.Count != UnknownNumber {
 			argument := p.Argument("node_count")
-			c.add(*(&conflicts{address: p.Address}).add("azurerm refuses a new node_count on a default pool that autoscales.",
+			c.add(conflict(p.Address, "azurerm refuses a new node_count on a default pool that autoscales.",
 				"Leave "+argument+" unset, so that the autoscaler's count stays.", argument))
 		}
 	}
@@ -69,9 +73,9 @@ func (c *Cluster) conflicts() []Problem {
 		list.add("With no private DNS zone and no public name, nothing can find the API server.",
 			"Set private_cluster_public_fqdn_enabled = true.", "private_dns_zone_id", "private_cluster_public_fqdn_enabled")
 	}
-	const ownIdentity = `Give the cluster a user-assigned identity: identity { type = "UserAssigned" }.`
 	if c.SystemIdentity && c.API.ownZone() && c.API.DNSZone != UnknownID {
-		list.add("A private DNS zone of your own needs a user-assigned identity or a service principal.", ownIdentity, "private_dns_zone_id", "identity[0].type")
+		list.add("A private DNS zone of your own needs a user-assigned identity or a service principal.",
+			`Give the cluster a user-assigned identity: identity { type = "UserAssigned" }.`, "private_dns_zone_id", "identity[0].type")
 	}
 	c.networkConflicts(&list)
 	return list.found
@@ -80,6 +84,7 @@ func (c *Cluster) conflicts() []Problem {
 func (c *Cluster) networkConflicts(list *conflicts) {
 	const dns = "network_profile[0].dns_service_ip"
 	n := c.Network
+	dnsAdvice := fmt.Sprintf("Set %s = %q.", dns, dnsAddressIn(n.ServiceRange))
 	switch services := n.ServiceRange; {
 	case n.serviceRangeSet != n.dnsAddressSet:
 		list.add("azurerm wants service_cidr and dns_service_ip together, or neither.", "Set both, with the address inside the range.", serviceArgument, dns)
@@ -88,10 +93,10 @@ func (c *Cluster) networkConflicts(list *conflicts) {
 		list.add(fmt.Sprintf("The service range %s is too wide.", services), fmt.Sprintf("Use a /%d or a smaller range.", widestServiceRange+1), serviceArgument)
 	case !n.DNSAddress.Is4():
 	case !services.Contains(n.DNSAddress):
-		list.add(fmt.Sprintf("dns_service_ip %s is outside the service range %s.", n.DNSAddress, services), dnsAdvice(n), dns, serviceArgument).
+		list.add(fmt.Sprintf("dns_service_ip %s is outside the service range %s.", n.DNSAddress, services), dnsAdvice, dns, serviceArgument).
 			Code = "DnsServiceIpOutOfServiceCidr"
 	case n.DNSAddress == services.Addr() || n.DNSAddress == services.Addr().Next():
-		list.add(fmt.Sprintf("dns_service_ip %s is at the start of the service range, which Kubernetes keeps for itself.", n.DNSAddress), dnsAdvice(n), dns, serviceArgument)
+		list.add(fmt.Sprintf("dns_service_ip %s is at the start of the service range, which Kubernetes keeps for itself.", n.DNSAddress), dnsAdvice, dns, serviceArgument)
 	}
 	if n.Flat() && n.podRangeSet {
 		list.add("The azure plugin takes a pod_cidr only in overlay mode.", `Leave pod_cidr unset, or set network_plugin_mode = "overlay".`, podArgument)
@@ -111,10 +116,11 @@ func (c *Cluster) networkConflicts(list *conflicts) {
 	}
 }
 
-func dnsAdvice(n Network) string {
-	address := n.ServiceRange.Addr()
+// dnsAddressIn gives the tenth address of a service range, as Azure does.
+func dnsAddressIn(services netip.Prefix) netip.Addr {
+	address := services.Addr()
 	for range 10 {
 		address = address.Next()
 	}
-	return fmt.Sprintf("Set network_profile[0].dns_service_ip = %q.", address)
+	return address
 }

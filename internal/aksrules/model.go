@@ -227,8 +227,10 @@ func sizeOf(prefix netip.Prefix) int { return 1 << (32 - prefix.Bits()) }
 
 // VirtualNetwork is as much of a network as the stack shows.
 type VirtualNetwork struct {
-	Space   []netip.Prefix
-	Subnets []*Subnet
+	Space []netip.Prefix
+	// at lists the subnets by range, and inside by every wider one, since each cluster of a fleet
+	// asks what its ranges overlap.
+	at, inside map[netip.Prefix][]*Subnet
 }
 
 // Identity is a user-assigned identity.

@@ -11,7 +11,7 @@ func (c *change) networkSteps() {
 	toOverlay, toCilium := now.Overlay && !was.Overlay, now.Cilium() && !was.Cilium()
 	refuse := func(cause, remedy string, arguments ...string) {
 		for i, name := range arguments {
-			arguments[i] = "network_profile[0]." + name
+			arguments[i] = networkProfile + name
 		}
 		c.add(Problem{Rule: RuleNetworkStep, Address: c.after.Address, Arguments: arguments,
 			Summary: "changes its network in a way that Azure refuses", Cause: cause, Remedy: remedy})

@@ -32,17 +32,17 @@ func (c *change) outboundPorts() {
 	if need.total() == 0 {
 		return
 	}
-	adding := slices.IndexFunc(c.after.Pools, c.addsNodes)
-	tighter := c.before == nil || need.total() > c.before.portDemand().total() || network.OutboundAddresses < c.before.Network.OutboundAddresses
+	tighter := c.before == nil || need.total() > c.before.portDemand().total() || network.OutboundAddresses < c.before.Network.OutboundAddresses ||
+		slices.ContainsFunc(c.after.Pools, c.addsNodes)
 	if network.OutboundAddresses == UnknownNumber {
-		if c.standing || tighter || adding >= 0 {
+		if c.standing || tighter {
 			c.notChecked("the outbound ports of a load balancer")
 		}
 		return
 	}
 	steady := need.withoutSurge()
 	for _, p := range c.after.Pools {
-		second := c.secondPool(supply{perNode: func(*Cluster, *Pool) int { return network.OutboundPorts }}, p)
+		second := c.secondPool(p, func(*Cluster, *Pool) int { return network.OutboundPorts })
 		if rebuilding := steady.plus(second); second.total() > 0 && rebuilding.total() > need.total() {
 			need = rebuilding
 		}
@@ -61,7 +61,7 @@ func (c *change) outboundPorts() {
 		problem.Remedy += fmt.Sprintf(", or set outbound_ports_allocated = %d", ports)
 	}
 	problem.Remedy += "."
-	if tighter || adding >= 0 {
+	if tighter {
 		problem.Outcome, problem.Summary = Fails, "has too few outbound ports for its nodes"
 	}
 	c.add(problem)

@@ -14,8 +14,9 @@ var reservedRanges = []netip.Prefix{
 }
 
 const (
-	serviceArgument = "network_profile[0].service_cidr"
-	podArgument     = "network_profile[0].pod_cidr"
+	networkProfile  = "network_profile[0]."
+	serviceArgument = networkProfile + "service_cidr"
+	podArgument     = networkProfile + "pod_cidr"
 )
 
 // overlaps reports ranges that collide. Azure checks them at creation, and again at each upgrade.
@@ -52,75 +53,51 @@ func (c *change) overlaps() {
 
 // overlaps gives at most one problem for each of the cluster's ranges.
 func (c *Cluster) overlaps() []Problem {
-	var own, neighbours []*Subnet
-	var space []netip.Prefix
-	seen := map[*VirtualNetwork]bool{}
-	for _, p := range c.Pools {
-		for _, subnet := range []*Subnet{p.Subnet, p.PodSubnet} {
-			if subnet == nil {
-				continue
-			}
-			if own = append(own, subnet); !seen[subnet.Network] {
-				seen[subnet.Network] = true
-				neighbours, space = append(neighbours, subnet.Network.Subnets...), append(space, subnet.Network.Space...)
-			}
-		}
-	}
-	if len(own) > 0 {
-		neighbours = slices.DeleteFunc(neighbours, func(s *Subnet) bool { return !sameSubscription(s.ID, own[0].ID) })
-	}
+	s := c.site()
 	pods, services := c.Network.PodRange, c.Network.ServiceRange
 	var found []Problem
 	add := func(outcome Outcome, argument, code, cause, remedy string) {
 		found = append(found, Problem{Rule: RuleRangeOverlap, Outcome: outcome, Address: c.Address, Arguments: []string{argument},
 			Summary: "has ranges that overlap", Code: code, Cause: cause, Remedy: remedy})
 	}
-	taken := func(other netip.Prefix) []netip.Prefix {
-		all := slices.Concat(reservedRanges, space, []netip.Prefix{other})
-		for _, subnet := range neighbours {
-			all = append(all, subnet.Ranges...)
+	moveServices := func(code, obstacle string) {
+		remedy := "Set service_cidr and dns_service_ip to a range that nothing routes to."
+		if free := s.freeRange(pods); free.IsValid() {
+			remedy = fmt.Sprintf("Set service_cidr = %q and dns_service_ip = %q, or another range that nothing routes to.", free, dnsAddressIn(free))
 		}
-		return all
+		add(Fails, serviceArgument, code, rangeOverlaps("service", services, c.Network.serviceRangeSet, obstacle), remedy)
 	}
-	moveServices := func() string {
-		if free := freeRange(taken(pods)); free.IsValid() {
-			dns := free.Addr().As4()
-			dns[3] = 10
-			return fmt.Sprintf("Set service_cidr = %q and dns_service_ip = %q, or another range that nothing routes to.", free, netip.AddrFrom4(dns))
+	movePods := func(outcome Outcome, obstacle string) {
+		remedy := "Set pod_cidr to a range that nothing routes to."
+		if free := s.freeRange(services); free.IsValid() {
+			remedy = fmt.Sprintf("Set pod_cidr = %q, or another range that nothing routes to.", free)
 		}
-		return "Set service_cidr and dns_service_ip to a range that nothing routes to."
+		add(outcome, podArgument, "", rangeOverlaps("pod", pods, c.Network.podRangeSet, obstacle), remedy)
 	}
-	movePods := func() string {
-		if free := freeRange(taken(services)); free.IsValid() {
-			return fmt.Sprintf("Set pod_cidr = %q, or another range that nothing routes to.", free)
-		}
-		return "Set pod_cidr to a range that nothing routes to."
-	}
-	serviceName, podName := rangeName("service", services, c.Network.serviceRangeSet), rangeName("pod", pods, c.Network.podRangeSet)
 
 	if reserved, hit := firstOverlap(services, reservedRanges); hit {
-		add(Fails, serviceArgument, "", fmt.Sprintf("%s overlaps %s, which AKS reserves.", serviceName, reserved), moveServices())
-	} else if subnet, hit := firstSubnet(services, neighbours); hit {
-		add(Fails, serviceArgument, "ServiceCidrOverlapExistingSubnetsCidr", fmt.Sprintf("%s overlaps %s.", serviceName, subnet), moveServices())
+		moveServices("", reserved.String()+", which AKS reserves")
+	} else if subnet, hit := s.firstNeighbour(services); hit {
+		moveServices("ServiceCidrOverlapExistingSubnetsCidr", subnet)
 	}
 	if reserved, hit := firstOverlap(pods, reservedRanges); hit {
-		add(Fails, podArgument, "", fmt.Sprintf("%s overlaps %s, which AKS reserves.", podName, reserved), movePods())
+		movePods(Fails, reserved.String()+", which AKS reserves")
 	} else if pods.Overlaps(services) {
-		add(Fails, podArgument, "", fmt.Sprintf("%s overlaps the service range %s.", podName, services), movePods())
-	} else if subnet, hit := firstSubnet(pods, own); hit {
-		add(Fails, podArgument, "", fmt.Sprintf("%s overlaps %s.", podName, subnet), movePods())
-	} else if subnet, hit := firstSubnet(pods, neighbours); hit {
-		add(MayFail, podArgument, "", fmt.Sprintf("%s overlaps %s, which pods will not reach.", podName, subnet), movePods())
+		movePods(Fails, "the service range "+services.String())
+	} else if subnet, hit := firstSubnet(pods, s.own...); hit {
+		movePods(Fails, subnet)
+	} else if subnet, hit := s.firstNeighbour(pods); hit {
+		movePods(MayFail, subnet+", which pods will not reach")
 	}
 	const subnetArgument = defaultPool + "vnet_subnet_id"
 	for _, reserved := range reservedRanges {
-		if subnet, hit := firstSubnet(reserved, own); hit {
+		if subnet, hit := firstSubnet(reserved, s.own...); hit {
 			add(Fails, subnetArgument, "", fmt.Sprintf("AKS reserves %s, which overlaps %s.", reserved, subnet), "Use a subnet outside that range.")
 			return found
 		}
 	}
 	for _, reserved := range reservedRanges {
-		if network, hit := firstOverlap(reserved, space); hit {
+		if network, hit := firstOverlap(reserved, s.space); hit {
 			add(MayFail, subnetArgument, "", fmt.Sprintf("AKS reserves %s, which overlaps the network's address space %s.", reserved, network),
 				"Use a network outside that range.")
 			break
@@ -129,11 +106,11 @@ func (c *Cluster) overlaps() []Problem {
 	return found
 }
 
-func rangeName(kind string, prefix netip.Prefix, set bool) string {
+func rangeOverlaps(kind string, prefix netip.Prefix, set bool, obstacle string) string {
 	if !set {
 		kind = "default " + kind
 	}
-	return "The " + kind + " range " + prefix.String()
+	return fmt.Sprintf("The %s range %s overlaps %s.", kind, prefix, obstacle)
 }
 
 func listRanges(prefixes []netip.Prefix) string { return strings.Trim(fmt.Sprint(prefixes), "[]") }
@@ -145,7 +122,7 @@ func firstOverlap(prefix netip.Prefix, others []netip.Prefix) (netip.Prefix, boo
 	return netip.Prefix{}, false
 }
 
-func firstSubnet(prefix netip.Prefix, subnets []*Subnet) (description string, found bool) {
+func firstSubnet(prefix netip.Prefix, subnets ...*Subnet) (description string, found bool) {
 	for _, subnet := range subnets {
 		if other, hit := firstOverlap(prefix, subnet.Ranges); hit {
 			return fmt.Sprintf("the subnet %q, %s", subnet.Name, other), true
@@ -154,61 +131,48 @@ func firstSubnet(prefix netip.Prefix, subnets []*Subnet) (description string, fo
 	return "", false
 }
 
-// freeRange finds a private /16 that overlaps none of the ranges, if there is one.
-func freeRange(taken []netip.Prefix) netip.Prefix {
+// site is a cluster's own subnets, with their networks and the address space of those.
+type site struct {
+	own      []*Subnet
+	networks []*VirtualNetwork
+	space    []netip.Prefix
+}
+
+func (c *Cluster) site() (s site) {
+	seen := map[*VirtualNetwork]bool{}
+	for _, p := range c.Pools {
+		for _, subnet := range []*Subnet{p.Subnet, p.PodSubnet} {
+			if subnet == nil {
+				continue
+			}
+			if s.own = append(s.own, subnet); !seen[subnet.Network] {
+				seen[subnet.Network] = true
+				s.networks, s.space = append(s.networks, subnet.Network), append(s.space, subnet.Network.Space...)
+			}
+		}
+	}
+	return s
+}
+
+func (s site) firstNeighbour(prefix netip.Prefix) (description string, found bool) {
+	for _, network := range s.networks {
+		if subnet := network.overlapping(prefix, s.own[0].ID); subnet != nil {
+			return firstSubnet(prefix, subnet)
+		}
+	}
+	return "", false
+}
+
+// freeRange finds a private /16 that overlaps nothing here, nor the cluster's other range, if there is one.
+func (s site) freeRange(other netip.Prefix) netip.Prefix {
+	taken := slices.Concat(reservedRanges, s.space, []netip.Prefix{other})
 	for _, block := range []struct{ first, from, to byte }{{172, 16, 29}, {192, 168, 168}, {10, 100, 223}} {
 		for second := block.from; second <= block.to; second++ {
-			if candidate := netip.PrefixFrom(netip.AddrFrom4([4]byte{block.first, second}), 16); !slices.ContainsFunc(taken, candidate.Overlaps) {
+			candidate := netip.PrefixFrom(netip.AddrFrom4([4]byte{block.first, second}), 16)
+			if _, hit := s.firstNeighbour(candidate); !hit && !slices.ContainsFunc(taken, candidate.Overlaps) {
 				return candidate
 			}
 		}
 	}
 	return netip.Prefix{}
-}
-
-// subnetsInUse reports a subnet that is moved, resized or deleted while nodes stay in it.
-func (c *change) subnetsInUse() {
-	reported := map[*Subnet]bool{}
-	for _, p := range c.after.Pools {
-		was := c.deployed[p.Address]
-		if was == nil || p.Arrival == ReplacedAfterDeletion {
-			continue
-		}
-		for _, pair := range [][2]*Subnet{{was.Subnet, p.Subnet}, {was.PodSubnet, p.PodSubnet}} {
-			if old, now := pair[0], pair[1]; old != nil && now != nil && !reported[old] {
-				reported[old] = true
-				c.checkSubnetInUse(p, old, now)
-			}
-		}
-	}
-}
-
-func (c *change) checkSubnetInUse(p *Pool, old, now *Subnet) {
-	problem := Problem{Rule: RuleSubnetInUse, Address: old.Address,
-		Remedy: "Keep the subnet as it is deployed. To move the nodes, add a second subnet and point the pool at it in an apply of its own."}
-	holds := fmt.Sprintf("The subnet %q holds the nodes of pool %q", old.Name, c.deployed[p.Address].Name)
-	// A subnet whose id is yet to be assigned goes by its address, so this one is being replaced.
-	if now.Deleted || now.ID == old.Address {
-		problem.Summary, problem.Code = "would delete a subnet that is in use", "InUseSubnetCannotBeDeleted"
-		problem.Cause = holds + "."
-		c.add(problem)
-		return
-	}
-	if now.ID != old.ID || len(now.Ranges) == 0 {
-		return
-	}
-	for _, prefix := range old.Ranges {
-		if slices.Contains(now.Ranges, prefix) {
-			continue
-		}
-		problem.Summary, problem.Code = "would change the range of a subnet that is in use", "InUseSubnetCannotBeUpdated"
-		problem.Arguments = []string{"address_prefixes"}
-		problem.Cause = fmt.Sprintf("%s in %s, and its range becomes %s.", holds, prefix, listRanges(now.Ranges))
-		if wider, hit := firstOverlap(prefix, now.Ranges); hit && wider.Bits() < prefix.Bits() {
-			problem.Outcome, problem.Code = MayFail, ""
-			problem.Cause += " The nodes' addresses stay valid, but AKS does not support a new range under a deployed pool."
-		}
-		c.add(problem)
-		return
-	}
 }

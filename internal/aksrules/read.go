@@ -53,8 +53,7 @@ func readCluster(r Resource) *Cluster {
 				c.identityID = ids[0]
 			}
 		case "kubelet_identity":
-			kubelet := a.block(name, v)
-			c.KubeletIdentity = kubelet.reference("user_assigned_identity_id", kubelet.values.Get("user_assigned_identity_id"))
+			c.KubeletIdentity = a.block(name, v).id("user_assigned_identity_id")
 		case "oms_agent":
 			agent := a.block(name, v)
 			const managed = "msi_auth_for_monitoring_enabled"
@@ -120,7 +119,7 @@ func readNetwork(a attributes) Network {
 	n.dnsAddressSet = n.DNSAddress.IsValid() || a.pending("dns_service_ip")
 
 	balancer := a.block("load_balancer_profile", a.values.Get("load_balancer_profile"))
-	if n.OutboundPorts = number(balancer.values.Get("outbound_ports_allocated")); n.OutboundPorts == 0 {
+	if n.OutboundPorts = balancer.values.Get("outbound_ports_allocated").Whole(); n.OutboundPorts == 0 {
 		return n
 	}
 	n.outboundPrefixes = balancer.references("outbound_ip_prefix_ids")
@@ -166,7 +165,7 @@ func readPool(r Resource, a attributes) *Pool {
 		case "os_disk_type":
 			p.Ephemeral = v.Text() == "Ephemeral"
 		case "os_disk_size_gb":
-			p.OSDiskSizeGB = number(v)
+			p.OSDiskSizeGB = v.Whole()
 		case "node_labels":
 			for label := range v.Fields() {
 				p.Labels = append(p.Labels, label)
@@ -176,9 +175,9 @@ func readPool(r Resource, a attributes) *Pool {
 		case "node_count":
 			nodes = v
 		case "min_count":
-			p.Min = number(v)
+			p.Min = v.Whole()
 		case "max_count":
-			p.Max = number(v)
+			p.Max = v.Whole()
 		case "max_pods":
 			maxPods = v
 		case "upgrade_settings":

@@ -37,15 +37,14 @@ func Retirements(c *Cluster) []Use {
 			uses = append(uses, Use{Retirement: retirement, Address: c.Address, Argument: argument, Remedy: remedy, Nodes: nodes})
 		}
 	}
-	const network = "network_profile[0]."
-	add(c.Network.Kubenet(), catalogue.Kubenet, network+"network_plugin",
+	add(c.Network.Kubenet(), catalogue.Kubenet, networkProfile+"network_plugin",
 		`Set network_plugin = "azure" and network_plugin_mode = "overlay".`, nodesReimaged)
-	add(c.Network.BasicLoadBalancer, catalogue.BasicLoadBalancer, network+"load_balancer_sku",
+	add(c.Network.BasicLoadBalancer, catalogue.BasicLoadBalancer, networkProfile+"load_balancer_sku",
 		`Set load_balancer_sku = "standard". On a deployed cluster, do it first with az aks update --load-balancer-sku Standard.`,
 		"The cluster is down while Azure changes the load balancer.")
-	add(c.Network.Policy == "azure", catalogue.NetworkPolicyManagerLinux, network+"network_policy",
+	add(c.Network.Policy == "azure", catalogue.NetworkPolicyManagerLinux, networkProfile+"network_policy",
 		`Set network_data_plane and network_policy to "cilium".`, nodesReimaged)
-	add(c.Network.Policy == "azure" && windows, catalogue.NetworkPolicyManagerWindows, network+"network_policy",
+	add(c.Network.Policy == "azure" && windows, catalogue.NetworkPolicyManagerWindows, networkProfile+"network_policy",
 		`Use network_policy = "calico", or network security groups.`, nodesReimaged)
 	add(c.AddOns.InsightsWithKeys, catalogue.ContainerInsightsKeys, "oms_agent[0].msi_auth_for_monitoring_enabled",
 		"Set oms_agent[0].msi_auth_for_monitoring_enabled = true, and give the cluster a data collection rule.", nodesStay)
@@ -73,11 +72,11 @@ func (c *Cluster) poolRetirements(p *Pool) []Use {
 		if m.successor != "" {
 			remedy = fmt.Sprintf("Set %s = %q.", p.Argument("vm_size"), m.successor)
 		}
-		series := catalogue.Retirement{ID: "vm-series", Name: fmt.Sprintf("%s, of the %s series", p.Size, m.series.Name),
+		series := catalogue.Retirement{Name: fmt.Sprintf("%s, of the %s series", p.Size, m.series.Name),
 			Ends: m.series.Retires, Removed: m.series.Retires, Then: "Azure then deallocates its machines.", Source: catalogue.SeriesSource}
 		add(series, "vm_size", remedy, "The pool rotates, so every node is rebuilt.").Restricted = m.series.Restricted
 	}
-	sku, version := p.OSSKU, c.versionOf(p)
+	sku, version := p.OSSKU, c.VersionOf(p)
 	if !p.Windows {
 		sku = cmp.Or(sku, "Ubuntu")
 	}
@@ -86,7 +85,7 @@ func (c *Cluster) poolRetirements(p *Pool) []Use {
 	case p.Windows:
 		add(*image.Retirement, "os_sku", "Add a pool with a newer os_sku, and move the pods to it.", "Every node of the pool is replaced.")
 	default:
-		newer := map[string]string{catalogue.Ubuntu2204.ID: "Ubuntu2404", catalogue.AzureLinux2.ID: "AzureLinux3"}[image.Retirement.ID]
+		newer := map[*catalogue.Retirement]string{&catalogue.Ubuntu2204: "Ubuntu2404", &catalogue.AzureLinux2: "AzureLinux3"}[image.Retirement]
 		remedy := fmt.Sprintf("Set %s = %q.", p.Argument("os_sku"), newer)
 		if next, _ := catalogue.NodeImageOf(newer, version.Minor); version.Minor < next.FirstMinor {
 			remedy = fmt.Sprintf("Upgrade the pool to Kubernetes 1.%d or later. %s", next.FirstMinor, remedy)

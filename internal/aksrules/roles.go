@@ -30,7 +30,7 @@ func (c *change) needRole(target, what, argument, code, role string, wider ...st
 		if slices.Contains(wider, g.Role) {
 			return g.covers(target) && g.Scope != UnknownID
 		}
-		if g.Role == strings.ToLower(role) {
+		if strings.EqualFold(g.Role, role) {
 			// A scope that is yet to be known is most likely the one that this role is for.
 			return g.covers(target) || !isID(g.Scope)
 		}
@@ -64,7 +64,8 @@ func (g Grant) covers(target string) bool {
 	case g.Scope == target, g.Scope == UnknownID, target == UnknownID, strings.HasPrefix(g.Scope, "/providers/microsoft.management/"):
 		return true
 	case isID(target):
-		return strings.HasPrefix(target, strings.TrimSuffix(g.Scope, "/")+"/")
+		rest, isBelow := strings.CutPrefix(target, strings.TrimSuffix(g.Scope, "/"))
+		return isBelow && isID(rest)
 	case isID(g.Scope):
 		// The target is new, and could be in any subscription or resource group.
 		return !strings.Contains(g.Scope, "/providers/")

@@ -1,6 +1,7 @@
 package aksrules
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -10,10 +11,9 @@ import (
 )
 
 const (
-	smallestOSDiskGiB  = 30
-	fewestSystemVCPUs  = 2
-	leastSystemMemory  = 4
-	ephemeralDiskError = "VMCannotFitEphemeralOSDisk"
+	smallestOSDiskGiB = 30
+	fewestSystemVCPUs = 2
+	leastSystemMemory = 4
 )
 
 // machine is what the catalogue says of a VM size.
@@ -53,7 +53,7 @@ func (p *Pool) sizeConflicts(list *conflicts) {
 		managed := "Set " + p.Argument("os_disk_type") + ` = "Managed".`
 		problem := list.add(p.Size+" has no local disk to hold an ephemeral OS disk.", managed+"\nOr: Use a size with a local disk, such as Standard_D4ds_v5.",
 			p.arguments("vm_size", "os_disk_type", "os_disk_size_gb")...)
-		problem.Rule, problem.Summary, problem.Code = RuleEphemeralDisk, "has an ephemeral OS disk that does not fit", ephemeralDiskError
+		problem.Rule, problem.Summary, problem.Code = RuleEphemeralDisk, "has an ephemeral OS disk that does not fit", "VMCannotFitEphemeralOSDisk"
 		if m.LocalDiskGiB >= smallestOSDiskGiB {
 			problem.Cause = fmt.Sprintf("The OS disk needs %d GiB; the local disk of %s has %d.", p.OSDiskSizeGB, p.Size, m.LocalDiskGiB)
 			problem.Remedy = fmt.Sprintf("Set %s = %d.\nOr: %s", p.Argument("os_disk_size_gb"), m.LocalDiskGiB, managed)
@@ -74,7 +74,7 @@ func (p *Pool) sizeConflicts(list *conflicts) {
 
 // imageConflicts checks that the pool's operating system runs its Kubernetes version.
 func (c *Cluster) imageConflicts(p *Pool, list *conflicts) {
-	version := c.versionOf(p)
+	version := c.VersionOf(p)
 	image, known := catalogue.NodeImageOf(p.OSSKU, version.Minor)
 	if !known || !version.Known() || image.Runs(version.Minor) || p.OSSKU == "Ubuntu" {
 		return
@@ -95,10 +95,5 @@ func (c *Cluster) imageConflicts(p *Pool, list *conflicts) {
 	}
 }
 
-// versionOf allows for a new pool that names no version, and so gets its control plane's.
-func (c *Cluster) versionOf(p *Pool) Version {
-	if p.Version.Known() {
-		return p.Version
-	}
-	return c.Version
-}
+// VersionOf allows for a new pool that names no version, and so gets its control plane's.
+func (c *Cluster) VersionOf(p *Pool) Version { return cmp.Or(p.Version, c.Version) }

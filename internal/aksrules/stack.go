@@ -129,8 +129,8 @@ func linkIdentities(resources []Resource, clusters []*Cluster) {
 		a := r.attributes()
 		principal := strings.ToLower(a.text("principal_id"))
 		if r.Type == RoleAssignmentType {
-			principal = a.reference("principal_id", a.values.Get("principal_id"))
-			grant := Grant{Scope: a.reference("scope", a.values.Get("scope")), Role: strings.ToLower(a.text("role_definition_name"))}
+			principal = a.id("principal_id")
+			grant := Grant{Scope: a.id("scope"), Role: strings.ToLower(a.text("role_definition_name"))}
 			grants[principal] = append(grants[principal], grant)
 			continue
 		}

@@ -2,6 +2,8 @@ package aksrules
 
 import (
 	"cmp"
+	"net/netip"
+	"slices"
 	"strings"
 )
 
@@ -34,7 +36,7 @@ func readNetworking(resources []Resource, deleted []string) networking {
 		}
 	}
 	for _, r := range resources {
-		if bits := number(r.Values.Get("prefix_length")); r.Type == PublicPrefixType && bits > 0 && bits <= 32 {
+		if bits := r.Values.Get("prefix_length").Whole(); r.Type == PublicPrefixType && bits > 0 && bits <= 32 {
 			n.prefixes[cmp.Or(strings.ToLower(r.Values.Get("id").Text()), r.Address)] = 1 << (32 - bits)
 		}
 	}
@@ -68,7 +70,7 @@ func (n networking) network(r Resource, nameAttribute string) *VirtualNetwork {
 		key = r.Address
 	}
 	if n.networks[key] == nil {
-		n.networks[key] = &VirtualNetwork{}
+		n.networks[key] = &VirtualNetwork{at: map[netip.Prefix][]*Subnet{}, inside: map[netip.Prefix][]*Subnet{}}
 	}
 	return n.networks[key]
 }
@@ -81,10 +83,36 @@ func (n networking) addSubnet(r Resource, values value, network *VirtualNetwork,
 	}
 	s.ID, s.Ranges = cmp.Or(s.ID, standIn), ranges(values.Get("address_prefixes"))
 	s.Delegated = values.Get("delegation").At(0).IsObject()
-	n.named[name], network.Subnets = s, append(network.Subnets, s)
+	n.named[name] = s
+	network.add(s)
 	if s.ID != "" {
 		n.subnets[s.ID] = s
 	}
+}
+
+func (v *VirtualNetwork) add(s *Subnet) {
+	for _, prefix := range s.Ranges {
+		v.at[prefix] = append(v.at[prefix], s)
+		for bits := range prefix.Bits() {
+			wider, _ := prefix.Addr().Prefix(bits)
+			v.inside[wider] = append(v.inside[wider], s)
+		}
+	}
+}
+
+// overlapping returns a subnet that overlaps the range and is in the same subscription as the id, or nil.
+func (v *VirtualNetwork) overlapping(prefix netip.Prefix, id string) *Subnet {
+	lists := [][]*Subnet{v.inside[prefix]}
+	for bits := range prefix.Bits() + 1 {
+		wider, _ := prefix.Addr().Prefix(bits)
+		lists = append(lists, v.at[wider])
+	}
+	for _, list := range lists {
+		if at := slices.IndexFunc(list, func(s *Subnet) bool { return sameSubscription(s.ID, id) }); at >= 0 {
+			return list[at]
+		}
+	}
+	return nil
 }
 
 // sameSubscription is true unless both ids are known and name different ones.

@@ -26,7 +26,7 @@ func ParseVersion(text string) Version {
 		}
 		numbers[count], count = int(number), count+1
 	}
-	if count < 2 {
+	if count < 2 || numbers[0] == 0 {
 		return Version{}
 	}
 	return Version{numbers[0], numbers[1], numbers[2]}

@@ -6,6 +6,7 @@ package audit
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksrules"
@@ -37,6 +38,11 @@ func Judge(name string, content []byte, options Options) Result {
 		return result
 	}
 	for _, c := range clusters {
+		// The result outlives the state, whose text these names are a part of.
+		c.Name, c.ID = strings.Clone(c.Name), strings.Clone(c.ID)
+		for _, p := range c.Pools {
+			p.Name = strings.Clone(p.Name)
+		}
 		j := &judge{cluster: c, Options: options}
 		for _, rule := range rules {
 			rule(j)
@@ -95,7 +101,7 @@ func (j *judge) row(state string) report.Cluster {
 		SupportEnds: j.supportEndText(j.Version), Due: day(j.due), What: j.what, Pools: []report.Pool{},
 	}
 	for _, p := range j.Pools {
-		version := j.versionOf(p)
+		version := j.VersionOf(p)
 		row.Pools = append(row.Pools, report.Pool{
 			Name: p.Name, Version: versionText(version), SupportEnds: j.supportEndText(version), Skew: version.MinorsTo(j.Version),
 		})

@@ -30,6 +30,11 @@ func at(version string) settings {
 	return settings{"kubernetes_version": version, "current_kubernetes_version": version}
 }
 
+func longTerm(s settings) settings {
+	s["support_plan"], s["sku_tier"] = "AKSLongTermSupport", "Premium"
+	return s
+}
+
 func resource(module, kind, name string, attributes armsim.Object) armsim.Object {
 	return armsim.Object{"module": module, "mode": "managed", "type": kind, "name": name, "instances": []armsim.Object{{"attributes": attributes}}}
 }
@@ -66,34 +71,34 @@ func (r Result) summary() string {
 }
 
 func TestEachRuleAndItsEdge(t *testing.T) {
-	longTerm := settings{"support_plan": "AKSLongTermSupport"}
 	ports := func(count int) settings {
 		return settings{network + "load_balancer_profile": []settings{{"outbound_ports_allocated": count, "managed_outbound_ip_count": 1}}}
 	}
-	for name, row := range map[string]struct {
-		changes []settings
+	for _, row := range []struct {
+		name    string
+		changes settings
 		within  int
 		want    string
 	}{
-		"healthy":                      {nil, 90, ""},
-		"support ends on the last day": {[]settings{at("1.35.6")}, 96, "error support-ends"},
-		"and one day later":            {[]settings{at("1.35.6")}, 95, ""},
-		"lapsed":                       {[]settings{at("1.34.9")}, 0, "error support-ends"},
-		"long-term support":            {[]settings{at("1.34.9"), longTerm}, 90, ""},
-		"newer than the catalogue":     {[]settings{at("1.50.1")}, 9000, ""},
-		"a lapsed pool":                {[]settings{{pool + "orchestrator_version": "1.34"}}, 0, "error support-ends"},
-		"three versions behind":        {[]settings{{pool + "orchestrator_version": "1.33"}, longTerm}, 0, "warning version-skew"},
-		"two versions behind":          {[]settings{{pool + "orchestrator_version": "1.34"}, longTerm}, 0, ""},
-		"a far retirement":             {[]settings{{"open_service_mesh_enabled": true}}, 90, "warning retirement"},
-		"a past retirement":            {[]settings{{network + "load_balancer_sku": "basic"}}, 0, "error retirement"},
-		"no rotation name":             {[]settings{{pool + "temporary_name_for_rotation": nil}}, 0, "warning no-rotation-name"},
-		"a passed pin":                 {[]settings{{"kubernetes_version": "1.36.1"}}, 0, "warning version-passed"},
-		"an issuer that is off":        {[]settings{{"oidc_issuer_enabled": false}}, 0, "warning next-major"},
-		"auto-provisioning":            {[]settings{{"node_provisioning_profile": []settings{{"mode": "Auto"}}}}, 0, "warning next-major"},
-		"ports for the surge":          {[]settings{ports(16000)}, 0, ""},
-		"no ports for the surge":       {[]settings{ports(16008)}, 0, "warning outbound-ports"},
+		{"healthy", nil, 90, ""},
+		{"support ends on the last day", at("1.35.6"), 96, "error support-ends"},
+		{"and one day later", at("1.35.6"), 95, ""},
+		{"lapsed", at("1.34.9"), 0, "error support-ends"},
+		{"long-term support", longTerm(at("1.34.9")), 90, ""},
+		{"newer than the catalogue", at("1.50.1"), 9000, ""},
+		{"a lapsed pool", settings{pool + "orchestrator_version": "1.34"}, 0, "error support-ends"},
+		{"three versions behind", longTerm(settings{pool + "orchestrator_version": "1.33"}), 0, "warning version-skew"},
+		{"two versions behind", longTerm(settings{pool + "orchestrator_version": "1.34"}), 0, ""},
+		{"a far retirement", settings{"open_service_mesh_enabled": true}, 90, "warning retirement"},
+		{"a past retirement", settings{network + "load_balancer_sku": "basic"}, 0, "error retirement"},
+		{"no rotation name", settings{pool + "temporary_name_for_rotation": nil}, 0, "warning no-rotation-name"},
+		{"a passed pin", settings{"kubernetes_version": "1.36.1"}, 0, "warning version-passed"},
+		{"an issuer that is off", settings{"oidc_issuer_enabled": false}, 0, "warning next-major"},
+		{"auto-provisioning", settings{"node_provisioning_profile": []settings{{"mode": "Auto"}}}, 0, "warning next-major"},
+		{"ports for the surge", ports(16000), 0, ""},
+		{"no ports for the surge", ports(16008), 0, "warning outbound-ports"},
 	} {
-		assert.Equal(t, row.want, audit(t, state(t, "", row.changes...), row.within, "").summary(), name)
+		assert.Equal(t, row.want, audit(t, state(t, "", row.changes), row.within, "").summary(), row.name)
 	}
 }
 
@@ -118,28 +123,35 @@ func TestASnapshotIsJudgedLikeAState(t *testing.T) {
 	assert.Equal(t, "rg/shop", result.Clusters[0].Address)
 }
 
+func TestWhatCannotBeJudgedIsNamed(t *testing.T) {
+	assert.Regexp(t, "newer than the catalogue.*offers 1.51", audit(t, state(t, "", at("1.50.1")), 0, "1.51").Report.NotChecked)
+	assert.ErrorContains(t, Judge("", []byte(`{"format_version": 2, "resources": []}`), Options{}).Err, "the snapshot has format_version 2")
+	assert.ErrorContains(t, Judge("", []byte(`{"resources": [], "version": 5}`), Options{}).Err, "state format 5")
+}
+
 func TestRoutes(t *testing.T) {
-	longTerm := settings{"support_plan": "AKSLongTermSupport", "sku_tier": "Premium"}
-	for name, row := range map[string]struct {
-		changes  []settings
+	for _, row := range []struct {
+		name     string
+		changes  settings
 		to, want string
 	}{
-		"there":                  {nil, "1.36", ""},
-		"past it":                {nil, "1.35", ""},
-		"a patch":                {nil, "1.36.4", "kubernetes_version=1.36.4 orchestrator_version=1.36.4"},
-		"one at a time":          {[]settings{at("1.35.6")}, "1.37", "kubernetes_version=1.36 | kubernetes_version=1.37 orchestrator_version=1.37"},
-		"the next is on offer":   {[]settings{at("1.34.9")}, "1.35", "kubernetes_version=1.35 orchestrator_version=1.35"},
-		"out of support":         {[]settings{at("1.33.5")}, "1.35", "az kubernetes_version=1.35 orchestrator_version=1.35"},
-		"a pool first":           {[]settings{{pool + "orchestrator_version": "1.33"}}, "1.37", "orchestrator_version=1.36 | kubernetes_version=1.37 orchestrator_version=1.37"},
-		"long-term skips":        {[]settings{at("1.32.9"), longTerm}, "1.37", "kubernetes_version=1.35 orchestrator_version=1.35 | kubernetes_version=1.37 orchestrator_version=1.37"},
-		"only long-term has it":  {[]settings{at("1.33.5")}, "1.34", "sku_tier=Premium support_plan=AKSLongTermSupport | kubernetes_version=1.34 orchestrator_version=1.34"},
-		"an image that ends":     {[]settings{{pool + "os_sku": "Ubuntu2204"}}, "1.37", "kubernetes_version=1.37 orchestrator_version=1.37 os_sku=Ubuntu"},
-		"a channel makes way":    {[]settings{{"automatic_upgrade_channel": "stable"}}, "1.37", "automatic_channel_upgrade=patch kubernetes_version=1.37 orchestrator_version=1.37"},
-		"kubenet with no policy": {[]settings{{network + "network_plugin": "kubenet", network + "network_plugin_mode": ""}}, "1.36", "network_plugin=azure network_plugin_mode=overlay"},
+		{"there", nil, "1.36", ""},
+		{"past it", nil, "1.35", ""},
+		{"a patch", nil, "1.36.4", "kubernetes_version=1.36.4 orchestrator_version=1.36.4"},
+		{"a pool's patch", settings{pool + "orchestrator_version": "1.36.0"}, "1.36.1", "orchestrator_version=1.36.1"},
+		{"one at a time", at("1.35.6"), "1.37", "kubernetes_version=1.36 | kubernetes_version=1.37 orchestrator_version=1.37"},
+		{"the next is on offer", at("1.34.9"), "1.35", "kubernetes_version=1.35 orchestrator_version=1.35"},
+		{"out of support", at("1.33.5"), "1.35", "az kubernetes_version=1.35 orchestrator_version=1.35"},
+		{"a pool first", settings{pool + "orchestrator_version": "1.33"}, "1.37", "orchestrator_version=1.36 | kubernetes_version=1.37 orchestrator_version=1.37"},
+		{"long-term skips", longTerm(at("1.32.9")), "1.37", "kubernetes_version=1.35 orchestrator_version=1.35 | kubernetes_version=1.37 orchestrator_version=1.37"},
+		{"only long-term has it", at("1.33.5"), "1.34", "sku_tier=Premium support_plan=AKSLongTermSupport | kubernetes_version=1.34 orchestrator_version=1.34"},
+		{"an image that ends", settings{pool + "os_sku": "Ubuntu2204"}, "1.37", "kubernetes_version=1.37 orchestrator_version=1.37 os_sku=Ubuntu"},
+		{"a channel makes way", settings{"automatic_upgrade_channel": "stable"}, "1.37", "automatic_channel_upgrade=patch kubernetes_version=1.37 orchestrator_version=1.37"},
+		{"kubenet with no policy", settings{network + "network_plugin": "kubenet", network + "network_plugin_mode": ""}, "1.36", "network_plugin=azure network_plugin_mode=overlay"},
 	} {
-		routes := audit(t, state(t, "module.aks", row.changes...), 0, row.to).Routes
-		require.Len(t, routes, 1, name)
-		assert.Equal(t, row.want, brief(routes[0]), name)
+		routes := audit(t, state(t, "module.aks", row.changes), 0, row.to).Routes
+		require.Len(t, routes, 1, row.name)
+		assert.Equal(t, row.want, brief(routes[0]), row.name)
 	}
 }
 

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 
@@ -25,19 +26,26 @@ type cluster struct {
 
 func (c *cluster) attribute(path string) string { return c.resources[c.Address].Text(path) }
 
-// versionOf allows for a pool that has never been given a version of its own.
-func (c *cluster) versionOf(p *aksrules.Pool) aksrules.Version { return cmp.Or(p.Version, c.Version) }
-
 func read(content []byte) ([]*cluster, error) {
 	state, err := tfstate.Parse(content, "the file")
-	if err == nil {
+	switch {
+	case err == nil:
 		return clustersOf(state.Resources, false), nil
-	}
-	snapshot, notSnapshot := armsim.ParseSnapshot(content)
-	if notSnapshot != nil {
+	case !isSnapshot(content):
 		return nil, err
 	}
-	return clustersOf(asResources(snapshot), true), nil
+	snapshot, err := armsim.ParseSnapshot(content)
+	return clustersOf(asResources(snapshot), true), err
+}
+
+// isSnapshot also recognises a broken one. A state file has resources too, but it has a version.
+func isSnapshot(content []byte) bool {
+	keys, scanner := map[string]bool{}, jsonscan.New(bytes.NewReader(content))
+	for key := range scanner.Fields() {
+		keys[key] = true
+		scanner.Skip()
+	}
+	return keys["resources"] && !keys["version"]
 }
 
 func clustersOf(resources []tfstate.Resource, fromSnapshot bool) []*cluster {

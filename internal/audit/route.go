@@ -28,7 +28,10 @@ type router struct {
 func (j *judge) route() (route report.Route, found bool) {
 	r := &router{judge: j, now: j.Clone(), steps: []report.Step{}}
 	for _, p := range r.now.Pools {
-		p.Version = j.versionOf(p)
+		p.Version = j.VersionOf(p)
+	}
+	if _, known := catalogue.ReleaseOf(j.To.Minor); !known {
+		j.notChecked = append(j.notChecked, "whether Azure offers "+j.To.String()+", which is not in the catalogue")
 	}
 	r.checkTarget()
 	for r.obstacle == nil && r.lowest().Below(j.To) {
@@ -63,7 +66,7 @@ func (r *router) isOffered(version aksrules.Version) bool {
 
 // checkTarget finds what no order of steps gets round, and starts long-term support if only that offers the version.
 func (r *router) checkTarget() {
-	if r.To.Below(r.Version) && r.lowest().Below(r.To) {
+	if r.To.MinorsTo(r.Version) > 0 && r.lowest().Below(r.To) {
 		// The control plane is past the version, so the pools that are behind it catch up.
 		r.To = r.Version.Plus(0)
 	}

@@ -83,6 +83,9 @@ func (j *judge) supportEndText(version aksrules.Version) string {
 func (j *judge) support() {
 	judgeVersion := func(version aksrules.Version, address, argument, subject string) {
 		end, exact := j.supportEnd(version)
+		if end.IsZero() {
+			j.notChecked = append(j.notChecked, "the support of a Kubernetes version that is missing, or newer than the catalogue")
+		}
 		if end.IsZero() || !j.deadline(end, "Kubernetes "+version.Plus(0).String()) {
 			return
 		}
@@ -103,7 +106,7 @@ func (j *judge) support() {
 	}
 	for _, p := range j.Pools {
 		if j.Outside || p.Version.MinorsTo(j.Version) != 0 {
-			judgeVersion(p.Version, p.Address, p.Argument("orchestrator_version"), "has the pool "+p.Name+" on")
+			judgeVersion(j.VersionOf(p), p.Address, p.Argument("orchestrator_version"), "has the pool "+p.Name+" on")
 		}
 	}
 }

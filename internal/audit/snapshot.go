@@ -3,7 +3,6 @@ package audit
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
@@ -44,8 +43,12 @@ func asResources(snapshot armsim.Snapshot) []tfstate.Resource {
 }
 
 func asCluster(id *arm.ResourceID, body armsim.Object, pools []armsim.Object) []tfstate.Resource {
+	listed := map[string]bool{}
+	for _, pool := range pools {
+		listed[strings.ToLower(path.Base(pool.ID()))] = true
+	}
 	for _, profile := range body.Objects("properties.agentPoolProfiles") {
-		if !slices.ContainsFunc(pools, func(pool armsim.Object) bool { return strings.EqualFold(pool.String("name"), profile.String("name")) }) {
+		if !listed[strings.ToLower(profile.String("name"))] {
 			pools = append(pools, armsim.Object{"name": profile.String("name"), "properties": profile})
 		}
 	}
@@ -92,9 +95,11 @@ func attributesOf(rows []aksargs.Argument, body armsim.Object) map[string]any {
 func property(body armsim.Object, steps string) any {
 	parent, name, nested := strings.Cut(steps, ".")
 	for key := range body {
-		if strings.EqualFold(key, parent) && nested {
+		switch {
+		case !strings.EqualFold(key, parent):
+		case nested:
 			return property(body.Object(key), name)
-		} else if strings.EqualFold(key, parent) {
+		default:
 			return body[key]
 		}
 	}

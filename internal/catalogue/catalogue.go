@@ -12,15 +12,13 @@ import (
 // Date is the day on which the facts were last compared with their sources.
 var Date = day(2026, time.December, 25)
 
-const (
-	aksDocs = "https://learn.microsoft.com/azure/aks/"
-	vmDocs  = "https://learn.microsoft.com/azure/virtual-machines/"
-)
+const aksDocs = "https://learn.microsoft.com/azure/aks/"
 
 // ParseDate reads a day written as YYYY-MM-DD.
 func ParseDate(text string) (time.Time, error) {
 	date, err := time.Parse(time.DateOnly, text)
-	if err != nil {
+	// A year such as 0027 is a slip, on which nothing would seem to have lapsed.
+	if err != nil || date.Year() < 2000 {
 		return time.Time{}, fmt.Errorf("%q is not a date: write it as YYYY-MM-DD, such as %s", text, Date.Format(time.DateOnly))
 	}
 	return date, nil

@@ -18,8 +18,10 @@ func on(t *testing.T, text string) time.Time {
 }
 
 func TestADateInAnotherFormIsRefusedWithTheRightOne(t *testing.T) {
-	_, err := catalogue.ParseDate("01/02/2027")
-	assert.ErrorContains(t, err, `"01/02/2027" is not a date: write it as YYYY-MM-DD`)
+	for _, text := range []string{"01/02/2027", "0027-02-01"} {
+		_, err := catalogue.ParseDate(text)
+		assert.ErrorContains(t, err, text+`" is not a date: write it as YYYY-MM-DD`)
+	}
 }
 
 func TestSupportLastsThroughItsLastDay(t *testing.T) {
@@ -122,8 +124,8 @@ func TestNodeImagesFollowTheVersion(t *testing.T) {
 
 func TestEachRetirementHasADayAndASource(t *testing.T) {
 	for _, retirement := range catalogue.Retirements() {
-		assert.Contains(t, retirement.Source, "https://", retirement.ID)
-		assert.True(t, retirement.Lapsed(retirement.Ends), retirement.ID)
-		assert.False(t, retirement.Lapsed(retirement.Ends.Add(-time.Second)), retirement.ID)
+		assert.Contains(t, retirement.Source, "https://", retirement.Name)
+		assert.True(t, retirement.Lapsed(retirement.Ends), retirement.Name)
+		assert.False(t, retirement.Lapsed(retirement.Ends.Add(-time.Second)), retirement.Name)
 	}
 }

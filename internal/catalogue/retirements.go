@@ -4,8 +4,6 @@ import "time"
 
 // Retirement is a feature of AKS whose support has ended or will.
 type Retirement struct {
-	// ID is stable, since it appears in reports.
-	ID   string
 	Name string
 	// Ends is the first day without support.
 	Ends time.Time
@@ -25,56 +23,56 @@ const (
 // The retirements of features. Those of VM series are in RetiringSeries.
 var (
 	Kubenet = Retirement{
-		ID: "kubenet", Name: "kubenet networking", Ends: day(2028, time.March, 31),
+		Name: "kubenet networking", Ends: day(2028, time.March, 31),
 		Then: unsupported, Source: aksDocs + "update-azure-cni",
 	}
 	BasicLoadBalancer = Retirement{
-		ID: "basic-load-balancer", Name: "the Basic load balancer", Ends: day(2025, time.September, 30),
+		Name: "the Basic load balancer", Ends: day(2025, time.September, 30),
 		Then: "The cluster is then out of support, and no new cluster can have one.", Source: aksDocs + "upgrade-basic-load-balancer-on-aks",
 	}
 	ContainerInsightsKeys = Retirement{
-		ID: "container-insights-authentication", Name: "Container Insights without a managed identity", Ends: day(2026, time.October, 1),
+		Name: "Container Insights without a managed identity", Ends: day(2026, time.October, 1),
 		Then:   "The workspace then takes in no more of the cluster's logs.",
 		Source: "https://learn.microsoft.com/azure/azure-monitor/containers/container-insights-authentication",
 	}
 	AvailabilitySets = Retirement{
-		ID: "availability-sets", Name: "node pools on availability sets", Ends: day(2025, time.September, 30),
+		Name: "node pools on availability sets", Ends: day(2025, time.September, 30),
 		Then: unsupported, Source: aksDocs + "availability-sets-on-aks",
 	}
 	NetworkPolicyManagerLinux = Retirement{
-		ID: "network-policy-manager-linux", Name: "Azure Network Policy Manager on Linux nodes", Ends: day(2028, time.September, 30),
+		Name: "Azure Network Policy Manager on Linux nodes", Ends: day(2028, time.September, 30),
 		Then: unsupported, Source: aksDocs + "migrate-from-npm-to-cilium-network-policy",
 	}
 	NetworkPolicyManagerWindows = Retirement{
-		ID: "network-policy-manager-windows", Name: "Azure Network Policy Manager on Windows nodes", Ends: day(2026, time.September, 30),
+		Name: "Azure Network Policy Manager on Windows nodes", Ends: day(2026, time.September, 30),
 		Then: unsupported, Source: aksDocs + "use-network-policies",
 	}
 	OpenServiceMesh = Retirement{
-		ID: "open-service-mesh", Name: "the Open Service Mesh add-on", Ends: day(2027, time.September, 30),
+		Name: "the Open Service Mesh add-on", Ends: day(2027, time.September, 30),
 		Then: "The add-on is then out of support.", Source: aksDocs + "open-service-mesh-istio-migration-guidance",
 	}
 	HTTPApplicationRouting = Retirement{
-		ID: "http-application-routing", Name: "the HTTP application routing add-on", Ends: day(2025, time.March, 3),
+		Name: "the HTTP application routing add-on", Ends: day(2025, time.March, 3),
 		Then: "The add-on is then out of support, and no new cluster can have it.", Source: aksDocs + "app-routing-migration",
 	}
 	ManagedNginx = Retirement{
-		ID: "managed-nginx", Name: "NGINX ingress in the application routing add-on", Ends: day(2026, time.December, 1),
+		Name: "NGINX ingress in the application routing add-on", Ends: day(2026, time.December, 1),
 		Then: "The ingress controller then gets no security patches.", Source: aksDocs + "app-routing",
 	}
 	AzureLinux2 = Retirement{
-		ID: "azure-linux-2", Name: "Azure Linux 2.0", Ends: day(2025, time.November, 30), Removed: day(2026, time.March, 31),
+		Name: "Azure Linux 2.0", Ends: day(2025, time.November, 30), Removed: day(2026, time.March, 31),
 		Then: noPatches, Source: nodeImagesSource,
 	}
 	Ubuntu2204 = Retirement{
-		ID: "ubuntu-22.04", Name: "Ubuntu 22.04", Ends: day(2027, time.June, 30), Removed: day(2028, time.April, 30),
+		Name: "Ubuntu 22.04", Ends: day(2027, time.June, 30), Removed: day(2028, time.April, 30),
 		Then: noPatches, Source: nodeImagesSource,
 	}
 	Windows2019 = Retirement{
-		ID: "windows-2019", Name: "Windows Server 2019", Ends: day(2026, time.March, 1), Removed: day(2027, time.April, 1),
+		Name: "Windows Server 2019", Ends: day(2026, time.March, 1), Removed: day(2027, time.April, 1),
 		Then: noPatches, Source: nodeImagesSource,
 	}
 	Windows2022 = Retirement{
-		ID: "windows-2022", Name: "Windows Server 2022", Ends: day(2028, time.June, 30), Removed: day(2029, time.June, 30),
+		Name: "Windows Server 2022", Ends: day(2028, time.June, 30), Removed: day(2029, time.June, 30),
 		Then: noPatches, Source: nodeImagesSource,
 	}
 )

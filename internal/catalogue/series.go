@@ -6,7 +6,7 @@ import (
 )
 
 // SeriesSource lists the VM series that are closed to new subscriptions or are being retired.
-const SeriesSource = vmDocs + "sizes/lifecycle/retirements-and-capacity-restrictions"
+const SeriesSource = "https://learn.microsoft.com/azure/virtual-machines/sizes/lifecycle/retirements-and-capacity-restrictions"
 
 // Series is a VM series that is on its way out.
 type Series struct {

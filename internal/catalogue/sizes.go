@@ -7,10 +7,8 @@ import (
 	"strings"
 )
 
-// SizesSource leads to the page of each series, which lists its vCPUs, memory and local disks.
-const SizesSource = vmDocs + "sizes/overview"
-
-// Size is what a VM size offers a node.
+// Size is what a VM size offers a node. The facts are from the page of each series, to which
+// https://learn.microsoft.com/azure/virtual-machines/sizes/overview leads.
 type Size struct {
 	VCPUs     int
 	MemoryGiB float64

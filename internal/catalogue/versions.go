@@ -6,10 +6,6 @@ import (
 	"time"
 )
 
-// VersionsSource is the release calendar. Where it gives only a month, support ends on that month's
-// last day, as the page says, and a release counts from its first day.
-const VersionsSource = aksDocs + "supported-kubernetes-versions"
-
 // Release is one minor version of Kubernetes 1 on AKS.
 type Release struct {
 	Minor int
@@ -21,6 +17,8 @@ type Release struct {
 	CommunityEnds, LongTermEnds time.Time
 }
 
+// releases follows https://learn.microsoft.com/azure/aks/supported-kubernetes-versions. Where that gives
+// only a month, support ends on its last day, as the page says, and a release counts from its first.
 var releases = []Release{
 	{27, 16, day(2023, time.July, 1), lastDayOf(2024, time.July), lastDayOf(2025, time.July)},
 	{28, 15, day(2023, time.November, 1), lastDayOf(2025, time.January), lastDayOf(2026, time.February)},

@@ -2,12 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"runtime"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksrules"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/audit"
@@ -38,12 +35,7 @@ Exit codes: 0 nothing is due, 1 a state could not be read, 2 something has lapse
 		Example: `  terraform state pull | holdfast audit -
   holdfast audit states/*.json --within 180 --format markdown
   holdfast audit prod.json --to 1.36`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return fmt.Errorf("name a state, or - for standard input; usage: %s", cmd.UseLine())
-			}
-			return nil
-		},
+		Args: someInputs("state"),
 		RunE: flags.run,
 	}
 	flags.register(cmd)
@@ -76,26 +68,14 @@ func (f *auditFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	results := make([]audit.Result, len(paths))
-	// Only as many states are in memory as there are workers.
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		workers.Go(func() error {
-			name := path
-			if path == "-" {
-				name = "standard input"
-			}
-			if content, err := readText(cmd, path, tfstate.MaxSize); err != nil {
-				results[i].Plan = report.Plan{Name: name, Err: err}
-			} else if cmd.Context().Err() == nil {
-				results[i] = audit.Judge(name, content, options)
-			}
-			return cmd.Context().Err()
-		})
-	}
-	if err := workers.Wait(); err != nil {
+	results := judgeEach(cmd.Context(), paths, func(path, name string) audit.Result {
+		content, err := readText(cmd, path, tfstate.MaxSize)
+		if err != nil {
+			return audit.Result{Plan: report.Plan{Name: name, Err: err}}
+		}
+		return audit.Judge(name, content, options)
+	})
+	if err := cmd.Context().Err(); err != nil {
 		return err
 	}
 	return f.publish(cmd, audit.Report(results, options.On), outputs)

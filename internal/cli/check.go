@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/planfile"
@@ -41,13 +39,8 @@ Exit codes: 0 safe, 1 a plan could not be judged, 2 findings.`,
 		Example: `  terraform plan -out=tfplan; holdfast check tfplan
   terraform show -json tfplan | holdfast check - --approvals approvals.hcl
   holdfast check stacks/*/plan.json --format markdown --out junit=check.xml`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return fmt.Errorf("name a plan, or - for standard input; usage: %s", cmd.UseLine())
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args) },
+		Args: someInputs("plan"),
+		RunE: flags.run,
 	}
 	flags.register(cmd)
 	flags.engine = engineFlag(cmd)
@@ -97,29 +90,22 @@ func (f *checkFlags) options(cmd *cobra.Command) (plancheck.Options, error) {
 	return options, nil
 }
 
-// judgePlans sorts the plans by name, so that the report does not depend on how they were listed.
 func judgePlans(ctx context.Context, opener planfile.Opener, paths []string, options plancheck.Options) report.Run {
-	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	run := report.Run{Plans: make([]report.Plan, len(paths))}
-	reports := make([]plancheck.Report, len(paths))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		workers.Go(func() error {
-			plan, err := opener.Read(ctx, path)
-			if err == nil {
-				reports[i] = plancheck.Check(plan, options)
-			}
-			if path == "-" {
-				path = "standard input"
-			}
-			run.Plans[i] = report.Plan{Name: path, Report: reports[i], Err: err}
-			return err
-		})
+	run := report.Run{Plans: judgeEach(ctx, paths, func(path, name string) report.Plan {
+		plan, err := opener.Read(ctx, path)
+		if err != nil {
+			return report.Plan{Name: name, Err: err}
+		}
+		return report.Plan{Name: name, Report: plancheck.Check(plan, options)}
+	})}
+	var reports []plancheck.Report
+	for _, plan := range run.Plans {
+		// An approval may be meant for the plan that could not be read.
+		if plan.Err != nil {
+			return run
+		}
+		reports = append(reports, plan.Report)
 	}
-	// An approval may be meant for the plan that could not be read.
-	if workers.Wait() == nil {
-		run.Stale = plancheck.StaleApprovals(options.Approvals, reports...)
-	}
+	run.Stale = plancheck.StaleApprovals(options.Approvals, reports...)
 	return run
 }

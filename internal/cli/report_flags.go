@@ -41,7 +41,7 @@ func (f *reportFlags) publish(cmd *cobra.Command, run report.Run, outputs []repo
 	}
 	for _, plan := range run.Plans {
 		if plan.Err != nil {
-			fmt.Fprintf(cmd.ErrOrStderr(), "error: %s: %v\n", plancheck.Printable(plan.Name), plan.Err)
+			fmt.Fprintf(cmd.ErrOrStderr(), "error: %s: %s\n", plancheck.Printable(plan.Name), plan.Failure())
 		}
 	}
 	for _, output := range outputs {

@@ -47,6 +47,16 @@ func (v Value) Text() string {
 	return text
 }
 
+// Whole returns a number's whole part, however it is spelled. It is 0 for anything else, and for a
+// number that is negative or past any count that Azure could take.
+func (v Value) Whole() int {
+	number, _ := strconv.ParseFloat(strings.Trim(string(v), `"`), 64)
+	if 0 < number && number < 1<<24 {
+		return int(number)
+	}
+	return 0
+}
+
 // Get returns an object's member.
 func (v Value) Get(key string) Value {
 	for name, member := range v.Fields() {

@@ -24,7 +24,7 @@ func (r Run) writeGitHub(out *bufio.Writer) {
 	}
 	for _, plan := range r.Plans {
 		if plan.Err != nil {
-			annotate(plancheck.SeverityError, plan.Name+": "+r.outcome(plan), printableLines(plan.Err.Error(), "\n"))
+			annotate(plancheck.SeverityError, plan.Name+": "+r.outcome(plan), plan.Failure())
 		}
 		for _, finding := range plan.Report.Findings {
 			title := finding.Title()

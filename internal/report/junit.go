@@ -62,8 +62,7 @@ func (r Run) writeJUnit(out *bufio.Writer) error {
 			return strings.Join(lines, "\n")
 		}))}
 		if plan.Err != nil {
-			message := printableLines(plan.Err.Error(), "\n")
-			read.Output, read.Error = nil, &junitProblem{Message: message, Type: string(kindOf(plan.Err)), Details: func() string { return message }}
+			read.Output, read.Error = nil, &junitProblem{Message: plan.Failure(), Type: string(kindOf(plan.Err)), Details: plan.Failure}
 		}
 		document.add(plan.Name, append([]junitCase{read}, r.junitCases(plan.Report.Findings)...))
 	}

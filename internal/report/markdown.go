@@ -64,7 +64,7 @@ func (r Run) addPlan(p *page, plan Plan) {
 		p.add(func() string { return "### " + codeSpan(plancheck.Printable(plan.Name)) + ": " + r.outcome(plan) })
 	}
 	if plan.Err != nil {
-		p.add(func() string { return fenced("text", printableLines(plan.Err.Error(), "\n")) })
+		p.add(func() string { return fenced("text", plan.Failure()) })
 	}
 	for _, finding := range plan.Report.Findings {
 		p.add(func() string { return markdownFinding(finding) })
@@ -78,13 +78,13 @@ func (r Run) addPlan(p *page, plan Plan) {
 const maxListed = 25
 
 func markdownFinding(f plancheck.Finding) string {
-	title := f.Summary
+	title := prose(plancheck.Printable(f.Summary))
 	if f.Address != "" {
 		title = codeSpan(plancheck.Printable(f.Address)) + " " + title
 	}
 	var list []string
 	for _, section := range f.Sections() {
-		lines := strings.Split(printableLines(section.Text, "\n"), "\n")
+		lines := strings.Split(printableLines(section.Text), "\n")
 		if len(lines) > maxListed {
 			lines = append(lines[:maxListed], fmt.Sprintf("and %d more lines", len(lines)-maxListed))
 		}

@@ -200,13 +200,16 @@ func (r Run) outcome(plan Plan) string {
 	return "safe; " + plan.Report.Summary.String()
 }
 
+// Failure is why the plan could not be judged. It may quote a file's name, which is somebody else's text too.
+func (p Plan) Failure() string { return printableLines(p.Err.Error()) }
+
 // printableLines is plancheck.Printable for text of several lines.
-func printableLines(text, separator string) string {
+func printableLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		lines[i] = plancheck.Printable(strings.TrimSuffix(line, "\r"))
 	}
-	return strings.Join(lines, separator)
+	return strings.Join(lines, "\n")
 }
 
 const howToApprove = "To accept a change, add its entry to your approvals file (--approvals) and give a reason"

@@ -33,7 +33,7 @@ func awkwardRun(t *testing.T) Run {
 	require.NoError(t, err)
 	return Run{
 		Plans: []Plan{{Name: markup, Report: plancheck.Check(plan, plancheck.Options{})}, {Name: "safe"}, {Name: markup, Err: errors.New(markup)}},
-		Stale: []plancheck.Finding{{Rule: plancheck.RuleStaleApproval, Severity: plancheck.SeverityWarning, Address: markup, Summary: "is stale"}},
+		Stale: []plancheck.Finding{{Rule: plancheck.RuleStaleApproval, Severity: plancheck.SeverityWarning, Address: markup, Summary: markup}},
 	}
 }
 

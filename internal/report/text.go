@@ -42,7 +42,7 @@ func (r Run) writeText(out *bufio.Writer, terminal Terminal) {
 			fmt.Fprintf(out, "%s\n\n", paint(statusSeverities[r.statusOf(plan)], heading))
 		}
 		if plan.Err != nil {
-			fmt.Fprintf(out, "%s %s\n\n", paint(plancheck.SeverityError, "error:"), printableLines(plan.Err.Error(), "\n"))
+			fmt.Fprintf(out, "%s %s\n\n", paint(plancheck.SeverityError, "error:"), plan.Failure())
 		}
 		for _, finding := range plan.Report.Findings {
 			fmt.Fprintln(out, finding.Text(style))

@@ -69,3 +69,10 @@ func TestASetHidesWhatItKnowsAndWhatLooksSecret(t *testing.T) {
 	assert.Equal(t, "(sensitive) at http://ops:(sensitive)@proxy/?a=1&sig=(sensitive) not ssh://git@host/a",
 		known.Redact("hunter2 at http://ops:pw@proxy/?a=1&sig=abc not ssh://git@host/a"))
 }
+
+func FuzzMaskCodeKeepsItsLines(f *testing.F) {
+	f.Add("variable \"token\" {\n default = <<A\nb\nA\n}\npassword = f(\n\"://a:b@c?sig=d\")")
+	f.Fuzz(func(t *testing.T, code string) {
+		assert.Equal(t, strings.Count(code, "\n"), strings.Count(MaskCode(code), "\n"))
+	})
+}

@@ -73,7 +73,7 @@ func (j *judge) applyApprovals() {
 	for i, finding := range j.findings {
 		for _, approval := range slices.Concat(byDigest[finding.Digest], byDigest[finding.earlierDigest()]) {
 			if approval.covers(finding) {
-				j.findings[i].Severity, j.findings[i].Reason = SeverityApproved, j.secrets.redact(approval.reason)
+				j.findings[i].Severity, j.findings[i].Reason = SeverityApproved, j.Redact(approval.reason)
 				break
 			}
 		}

@@ -67,7 +67,7 @@ func TestAnEntryCannotMisleadItsReviewer(t *testing.T) {
 
 func TestAnApprovalOfASecretBindsIt(t *testing.T) {
 	change := func(password string) object {
-		return replaced("x.y", object{"v": "old"}, object{"v": password}, list{"v"}, object{"after_sensitive": object{"v": true}})
+		return replaced("x.y", object{"v": "old"}, object{"v": password}, list{"v"}, sensitive("after", "v"))
 	}
 	for key, digest := range map[string]string{"": `"\w{20}-\w{4}"`, "a key": `"\w{20}-\w{20}"`} {
 		options := Options{ApprovalKey: []byte(key)}

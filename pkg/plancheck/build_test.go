@@ -38,6 +38,38 @@ func replaced(address string, before, after object, path list, more ...object) o
 	return entry(address, "delete,create", before, after, append(more, object{"replace_paths": list{path}})...)
 }
 
+// mask marks the paths of blocks, as nested spells them.
+func mask(paths []string) object {
+	marked := object{}
+	for _, path := range paths {
+		maps.Copy(marked, nested(path, true))
+	}
+	return marked
+}
+
+func unknown(paths ...string) object { return object{"after_unknown": mask(paths)} }
+
+func sensitive(side string, paths ...string) object { return object{side + "_sensitive": mask(paths)} }
+
+func configured(root, providers object) object {
+	return object{"configuration": object{"root_module": root, "provider_config": providers}}
+}
+
+// block is a module with one resource.
+func block(address string, expressions object) object {
+	return object{"resources": list{object{"address": address, "expressions": expressions}}}
+}
+
+func calling(inputs, module object) object {
+	return object{"module_calls": object{"m": object{"expressions": inputs, "module": module}}}
+}
+
+func refers(references ...any) object { return object{"references": references} }
+
+func inState(resource object) object {
+	return object{"prior_state": object{"values": object{"root_module": object{"resources": list{resource}}}}}
+}
+
 func failed(address, message string) object {
 	where := object{"kind": "resource", "to_display": address}
 	return object{"errored": true, "checks": list{object{"address": where, "status": "fail",

@@ -8,8 +8,7 @@ import (
 )
 
 const (
-	groupType          = "azurerm_resource_group"
-	roleAssignmentType = "azurerm_role_assignment"
+	groupType = "azurerm_resource_group"
 	// longestID is well past any Azure resource id.
 	longestID = 2048
 )

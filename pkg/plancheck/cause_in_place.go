@@ -53,9 +53,9 @@ func (j *judge) keyRotation(r *resource) string {
 
 func (j *judge) azCommand(r *resource, verb, options string) string {
 	var cluster aksrules.Cluster
-	// The id has both names, and is quicker to ask than the values.
-	if steps := strings.Split(r.id, "/"); len(steps) > 4 {
+	// The id has both names. They keep their letter case, or a sensitive one would not be recognised.
+	if steps := strings.Split(r.before.Get("id").Text(), "/"); len(steps) > 4 {
 		cluster.ResourceGroup, cluster.Name = steps[4], steps[len(steps)-1]
 	}
-	return Printable(j.secrets.redact(cluster.Command(verb, options)))
+	return Printable(j.Redact(cluster.Command(verb, options)))
 }

@@ -64,9 +64,9 @@ func (j *judge) digest(r *resource, finding Finding, fields []field, terms []str
 func (j *judge) identityOf(r *resource) []field {
 	fields := make([]field, 0, 2)
 	root := r.root()
-	for attribute, deployed := range j.splitter.Fields(r.before) {
-		if slices.Contains(identityAttributes, attribute) && !isEmpty(deployed) {
-			fields = append(fields, root.member(attribute, deployed, "", ""))
+	for _, deployed := range j.splitter.Members(r.before) {
+		if slices.Contains(identityAttributes, deployed.Name) && !isEmpty(deployed.Value) {
+			fields = append(fields, root.member(deployed.Name, deployed.Value, "", ""))
 		}
 	}
 	slices.SortFunc(fields, byName)

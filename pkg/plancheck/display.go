@@ -49,7 +49,7 @@ func (j *judge) nameOf(f field) string {
 	if len(f.attributes) <= 1 {
 		return f.name
 	}
-	return j.secrets.redact(f.name)
+	return j.Redact(f.name)
 }
 
 func (j *judge) describe(f field) FieldChange {

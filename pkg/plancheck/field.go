@@ -45,6 +45,17 @@ func descendMasks(masks []value, parts func(mask value) []value) []value {
 
 func (f field) isUnknown() bool { return f.unknown.IsTrue() }
 
+func anyKnown(fields []field) bool {
+	return slices.ContainsFunc(fields, func(f field) bool { return !f.isUnknown() })
+}
+
+func willOrMay(fields []field) string {
+	if anyKnown(fields) {
+		return "will"
+	}
+	return "may"
+}
+
 func (f field) whollySensitive() bool { return slices.Contains(f.sensitive, "true") }
 
 // attribute is the last name on the path.

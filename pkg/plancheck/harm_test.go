@@ -1,6 +1,7 @@
 package plancheck
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -91,48 +92,40 @@ func TestEveryHarmInTheTableStrikes(t *testing.T) {
 }
 
 func TestAnUnknownValueIsNamedOnce(t *testing.T) {
-	unknown := func(address, attribute string) object {
-		return entry(address, "update", object{attribute: 30}, object{}, object{"after_unknown": object{attribute: true}})
+	pending := func(address, attribute string) object {
+		return entry(address, "update", object{attribute: 30}, object{}, unknown(attribute))
 	}
-	report := judged(t, unknown(poolType+".a", "node_count"), unknown(aksargs.Workspace.Type+".a", "retention_in_days"))
+	report := judged(t, pending(poolType+".a", "node_count"), pending(aksargs.Workspace.Type+".a", "retention_in_days"))
 	assert.Empty(t, report.Findings)
 	assert.Equal(t, []string{"an update whose new value is unknown until the apply"}, report.NotChecked)
 	assert.Len(t, report.Notes(), 2)
-	assert.Equal(t, "may have its nodes reimaged", only(t, unknown(clusterType+".c", "http_proxy_config")).Summary)
+	assert.Equal(t, "may have its nodes reimaged", only(t, pending(clusterType+".c", "http_proxy_config")).Summary)
 }
 
 func TestSensitiveValuesStayOutOfTheArithmetic(t *testing.T) {
-	hiding := func(attribute string) object { return object{"after_sensitive": object{attribute: true}} }
 	report := judged(t,
-		entry(poolType+".a", "update", object{"node_count": 777}, object{"node_count": 333}, hiding("node_count")),
-		entry(poolType+".b", "create", nil, object{"max_pods": 555}, hiding("max_pods")),
-		entry(poolType+".c", "update", object{}, object{"node_taints": list{"999:NoExecute"}}, hiding("node_taints")))
+		entry(poolType+".a", "update", object{"node_count": 777}, object{"node_count": 333}, sensitive("after", "node_count")),
+		entry(poolType+".b", "create", nil, object{"max_pods": 555}, sensitive("after", "max_pods")),
+		entry(poolType+".c", "update", object{}, object{"node_taints": list{"999:NoExecute"}}, sensitive("after", "node_taints")))
 	require.Len(t, report.Findings, 3)
 	assert.NotRegexp(t, "777|333|444|555|999", report.Text())
 }
 
-func configured(root object, providers object) object {
-	return object{"configuration": object{"root_module": root, "provider_config": providers}}
-}
-
-func refers(references ...any) object { return object{"references": references} }
-
 func TestOnlyADefaultTurnsTheIssuerOnByItself(t *testing.T) {
 	const argument = "oidc_issuer_enabled"
-	block := func(expressions object) list {
-		return list{object{"address": clusterType + ".c", "expressions": expressions}}
-	}
+	cluster := func(expressions object) object { return block(clusterType+".c", expressions) }
 	called := func(inputs object, fallback any) object {
-		return object{"module_calls": object{"m": object{"expressions": inputs, "module": object{
-			"variables": object{"on": object{"default": fallback}}, "resources": block(object{argument: refers("var.on")})}}}}
+		module := cluster(object{argument: refers("var.on")})
+		module["variables"] = object{"on": object{"default": fallback}}
+		return calling(inputs, module)
 	}
 	for name, c := range map[string]struct {
 		module string
 		root   object
 		warns  bool
 	}{
-		"left out":           {"", object{"resources": block(object{})}, true},
-		"asked for":          {"", object{"resources": block(object{argument: object{"constant_value": true}})}, false},
+		"left out":           {"", cluster(object{}), true},
+		"asked for":          {"", cluster(object{argument: object{"constant_value": true}}), false},
 		"a null default":     {"module.m.", called(object{}, nil), true},
 		"a true default":     {"module.m.", called(object{}, true), false},
 		"a null passed down": {"module.m.", called(object{"on": refers("var.unset")}, true), true},
@@ -147,18 +140,18 @@ func TestAProviderOfAReplacedCluster(t *testing.T) {
 	provider := func(name string) object {
 		return configured(object{}, object{"p": object{"name": name, "expressions": object{"host": refers(clusterType + ".c.kube_config[0].host")}}})
 	}
-	replacement := entry(clusterType+".c", "delete,create", object{}, object{}, object{"after_unknown": object{"kube_config": true}})
+	replacement := entry(clusterType+".c", "delete,create", object{}, object{}, unknown("kube_config"))
 	found := judged(t, replacement, provider("helm")).ByRule(RuleProviderHostUnknown)
 	require.Len(t, found, 1)
 	assert.Contains(t, found[0].Cause, "the helm provider cannot reach the cluster")
 	assert.Empty(t, judged(t, replacement, provider("vault")).ByRule(RuleProviderHostUnknown))
-	assert.Empty(t, judged(t, entry(clusterType+".c", "create", nil, object{}, object{"after_unknown": object{"kube_config": true}}), provider("helm")).Findings)
+	assert.Empty(t, judged(t, entry(clusterType+".c", "create", nil, object{}, unknown("kube_config")), provider("helm")).Findings)
 }
 
 func TestAzurerm3sNameForTheAutoscaler(t *testing.T) {
-	pool := func(most int) object {
+	pool := func(most any) object {
 		return object{"enable_auto_scaling": true, "node_count": 5, "min_count": 1, "max_count": most}
 	}
 	assert.Empty(t, judged(t, entry(poolType+".p", "create", nil, pool(9))).Findings)
-	assert.Equal(t, RuleNodesRemoved, only(t, entry(poolType+".p", "update", pool(9), pool(4))).Rule)
+	assert.Equal(t, RuleNodesRemoved, only(t, entry(poolType+".p", "update", pool(9), pool(json.Number("4.0")))).Rule)
 }

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	clusterType = aksrules.ClusterType
-	poolType    = aksrules.PoolType
+	clusterType        = aksrules.ClusterType
+	poolType           = aksrules.PoolType
+	roleAssignmentType = aksrules.RoleAssignmentType
 )
 
 type value = jsonscan.Value

@@ -15,12 +15,10 @@ import (
 
 var samplePlan = planJSON(
 	replaced(`module.a["é"].aws_key_pair.k`, object{"id": "k", "public_key": keyA + " é"}, object{"public_key": keyA}, list{"public_key"}),
-	replaced("x.y", object{"zones": list{"1"}, "p": "hunter22"}, object{}, list{"zones"},
-		object{"after_unknown": object{"zones": true}, "before_sensitive": object{"p": true}}),
+	replaced("x.y", object{"zones": list{"1"}, "p": "hunter22"}, object{}, list{"zones"}, unknown("zones"), sensitive("before", "p")),
 	entry(clusterType+".c", "update", object{"default_node_pool": list{object{"vm_size": "a"}}}, object{"default_node_pool": list{object{"vm_size": "b"}}}),
 	entry("x.old", "delete", object{"name": "n"}, nil), entry("x.new", "create", nil, object{"name": "n"}),
-	object{"configuration": object{"root_module": object{"resources": list{
-		object{"address": "x.y", "expressions": object{"zones": object{"references": list{"module.a.out", "var.v", "x.new.id"}}}}}}}},
+	configured(block("x.y", object{"zones": refers("module.a.out", "var.v", "x.new.id")}), nil),
 	failed("x.z", "use module.<name>.x.z"),
 )
 
@@ -51,41 +49,28 @@ func TestEverySpellingGivesTheSameReport(t *testing.T) {
 	}
 }
 
-var refusals = map[string]InputKind{
-	"": InputEmpty, " \r\n": InputEmpty, "\ufeff": InputEmpty, "{}": InputEmpty,
-	"PK\x03\x04":                                         InputBinary,
-	`{"meta":{},"encrypted_data":"AA=="}`:                InputBinary,
-	`{"version":4,"serial":1,"resources":[]}`:            InputState,
-	`{"format_version":"1.0","values":{}}`:               InputState,
-	`{"format_version":"1.0"}`:                           InputState,
-	`{"@level":"info"}` + "\n" + `{"@level":"info"}`:     InputLog,
-	`{"format_version":"2.0","resource_changes":{}}`:     InputUnknownFormat,
-	`{"format_version":"1.0","valid":true}`:              InputNotAPlan,
-	`{"resource_changes":[]}`:                            InputNotAPlan,
-	`{"format_version":"1.2","resource_changes":{}}`:     InputMalformed,
-	`{"format_version":"1.2","resource_changes":[null]}`: InputMalformed,
-	`{"format_version":"1.2","errored":"no"}`:            InputMalformed,
-	`{"format_version":"1.2","errored":true}`:            InputFailed,
-	"Error: no plan file":                                InputNotAPlan,
-	"[" + samplePlan + "]":                               InputNotAPlan,
-	"[\n" + samplePlan + "\n]":                           InputNotAPlan,
-	samplePlan + samplePlan:                              InputSeveral,
-	samplePlan + "\n[b] " + `{"format_version":"1.2"}`:   InputSeveral,
-	samplePlan + `,"more":1}`:                            InputMalformed,
-
-	"Terraform will perform the following actions:\n {\n  + a = 1\n }":                                              InputRendered,
-	planJSON(entry("x.y", "delete,explode", nil, nil)):                                                              InputUnknownFormat,
-	planJSON(entry("x.y", "", nil, nil)):                                                                            InputUnknownFormat,
-	`{"format_version":"1.2","x":` + strings.Repeat("[", MaxDepth):                                                  InputTooDeep,
-	planJSON(object{"errored": true, "checks": list{object{"address": object{"kind": "check"}, "status": "fail"}}}): InputFailed,
+var refusals = map[InputKind][]string{
+	InputEmpty:         {"", " \r\n", "\ufeff", "{}"},
+	InputBinary:        {"PK\x03\x04", `{"meta":{},"encrypted_data":"AA=="}`},
+	InputState:         {`{"version":4,"serial":1,"resources":[]}`, `{"format_version":"1.0","values":{}}`, `{"format_version":"1.0"}`},
+	InputLog:           {`{"@level":"info"}` + "\n" + `{"@level":"info"}`},
+	InputUnknownFormat: {`{"format_version":"2.0","resource_changes":{}}`, planJSON(entry("x.y", "delete,explode", nil, nil)), planJSON(entry("x.y", "", nil, nil))},
+	InputNotAPlan:      {`{"format_version":"1.0","valid":true}`, `{"resource_changes":[]}`, "Error: no plan file", "[" + samplePlan + "]", "[\n" + samplePlan + "\n]"},
+	InputMalformed:     {`{"format_version":"1.2","resource_changes":{}}`, `{"format_version":"1.2","resource_changes":[null]}`, `{"format_version":"1.2","errored":"no"}`, samplePlan + `,"more":1}`},
+	InputFailed:        {`{"format_version":"1.2","errored":true}`, planJSON(object{"errored": true, "checks": list{object{"address": object{"kind": "check"}, "status": "fail"}}})},
+	InputSeveral:       {samplePlan + samplePlan, samplePlan + "\n[b] " + `{"format_version":"1.2"}`},
+	InputRendered:      {"Terraform will perform the following actions:\n {\n  + a = 1\n }"},
+	InputTooDeep:       {`{"format_version":"1.2","x":` + strings.Repeat("[", MaxDepth)},
 }
 
 func TestWhatIsNoPlanIsNamed(t *testing.T) {
-	for text, want := range refusals {
-		_, err := Read(strings.NewReader(text))
-		var input *InputError
-		require.ErrorAs(t, err, &input, text)
-		assert.Equal(t, want, input.Kind, text)
+	for want, texts := range refusals {
+		for _, text := range texts {
+			_, err := Read(strings.NewReader(text))
+			var input *InputError
+			require.ErrorAs(t, err, &input, text)
+			assert.Equal(t, want, input.Kind, text)
+		}
 	}
 }
 
@@ -135,8 +120,10 @@ func TestDiagnosticsRevealASecondFailure(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(samplePlan)
-	for text := range refusals {
-		f.Add(text)
+	for _, texts := range refusals {
+		for _, text := range texts {
+			f.Add(text)
+		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		plan, err := Read(strings.NewReader(text))

@@ -63,7 +63,7 @@ func (j *judge) messageOf(c condition) string {
 	if message == "" {
 		return "A condition failed. The plan omits its message, as it does when that refers to a sensitive value."
 	}
-	return fillInModule(j.secrets.redact(message), moduleOf(c.address))
+	return fillInModule(j.Redact(message), moduleOf(c.address))
 }
 
 // stoppedModules returns the child module instances in which a condition stopped the plan.

@@ -77,10 +77,9 @@ func (j *judge) unknownsOf(c condition, r *resource) []string {
 }
 
 func (j *judge) unknownsBehind(module string, references []string) []string {
-	walk := trail{tracer: j.trace(), subject: &resource{module: "none"}, visited: map[string]bool{}}
-	walk.followAll(module, references)
-	slices.Sort(walk.values)
-	return slices.Compact(walk.values)
+	values := j.trace().walk(&resource{module: "none"}, module, references).values
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
 // unknownsAround returns the unknown values among the inputs of a module and those around it. If
@@ -93,12 +92,11 @@ func (j *judge) unknownsAround(module string) []string {
 			}
 		}
 	}
-	var names []string
-	for _, candidates := range [][]*resource{j.trace().deferred[topModule(module)], j.trace().relevant, j.resources} {
-		for _, r := range candidates {
-			if (r.unknown != "" || r.Action == ReadData) && len(names) < maxOrigins {
-				names = append(names, r.Address)
-			}
+	t := j.trace()
+	for _, candidates := range [][]*resource{t.deferred[topModule(module)], t.relevant, t.allUnsettled} {
+		var names []string
+		for _, r := range candidates[:min(len(candidates), maxOrigins)] {
+			names = append(names, r.Address)
 		}
 		if names != nil {
 			return []string{"a value that probably comes from " + strings.Join(names, " or ")}

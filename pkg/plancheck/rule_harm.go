@@ -7,17 +7,19 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
 )
 
-// harmFindings gives the finding for each kind of harm.
+// harmFindings gives the finding for each kind of harm. Its summary follows "will" or "may".
 var harmFindings = map[aksargs.HarmKind]Finding{
-	aksargs.Reimages:     {Rule: RuleReimage, Severity: SeverityError, Summary: "will have its nodes reimaged"},
-	aksargs.EvictsPods:   {Rule: RulePodsEvicted, Severity: SeverityError, Summary: "will evict its pods"},
-	aksargs.DropsData:    {Rule: RuleDataDropped, Severity: SeverityError, Summary: "will drop data"},
-	aksargs.DeletesChild: {Rule: RuleChildDeleted, Severity: SeverityError, Summary: "will have a part of it deleted"},
-	aksargs.ChangesOS:    {Rule: RuleOSChanged, Severity: SeverityWarning, Summary: "will run another operating system"},
-	aksargs.CutsAccess:   {Rule: RuleAccessCut, Severity: SeverityWarning, Summary: "will cut off access"},
-	aksargs.SwitchesOff:  {Rule: RuleSwitchedOff, Severity: SeverityWarning, Summary: "will have something switched off"},
-	aksargs.LowersTier:   {Rule: RuleTierLowered, Severity: SeverityWarning, Summary: "will move to a lower tier"},
+	aksargs.Reimages:     {Rule: RuleReimage, Summary: "have its nodes reimaged"},
+	aksargs.EvictsPods:   {Rule: RulePodsEvicted, Summary: "evict its pods"},
+	aksargs.DropsData:    {Rule: RuleDataDropped, Summary: "drop data"},
+	aksargs.DeletesChild: {Rule: RuleChildDeleted, Summary: "have a part of it deleted"},
+	aksargs.ChangesOS:    {Rule: RuleOSChanged, Severity: SeverityWarning, Summary: "run another operating system"},
+	aksargs.CutsAccess:   {Rule: RuleAccessCut, Severity: SeverityWarning, Summary: "cut off access"},
+	aksargs.SwitchesOff:  {Rule: RuleSwitchedOff, Severity: SeverityWarning, Summary: "have something switched off"},
+	aksargs.LowersTier:   {Rule: RuleTierLowered, Severity: SeverityWarning, Summary: "move to a lower tier"},
 }
+
+const unknownUpdate = "an update whose new value is unknown until the apply"
 
 // hit is a change that sets off a harm.
 type hit struct {
@@ -63,7 +65,7 @@ func (j *judge) appendHits(hits []hit, u update, row aksargs.Argument, f field) 
 	}
 	for _, harm := range row.Harm {
 		if harm.When != aksargs.Changes && harm.When != aksargs.ShrinksPool && isUndecidable(f) {
-			j.notChecked["an update whose new value is unknown until the apply"] = true
+			j.notChecked[unknownUpdate] = true
 			return hits
 		}
 		// An empty pool has no pods to evict.
@@ -87,10 +89,6 @@ func isUndecidable(f field) bool {
 
 func (j *judge) reportHarm(u update, hits []hit) {
 	finding, fields := harmFindings[hits[0].harm.Kind], make([]field, len(hits))
-	if !slices.ContainsFunc(hits, func(h hit) bool { return !h.isUnknown() }) {
-		finding.Summary = strings.Replace(finding.Summary, "will", "may", 1)
-	}
-	var safer []explanation
 	for i, h := range hits {
 		fields[i] = h.field
 		cause, remedy := h.harm.What, j.restore(h.field)
@@ -105,11 +103,11 @@ func (j *judge) reportHarm(u update, hits []hit) {
 			remedy += " Or add " + j.nameOf(h.field) + " to lifecycle.ignore_changes."
 		}
 		finding.explain(explanation{cause: cause, remedy: remedy})
-		safer = append(safer, explanation{remedy: h.harm.Safer})
 	}
-	for _, way := range safer {
-		finding.explain(way)
+	for _, h := range hits {
+		finding.explain(explanation{remedy: h.harm.Safer})
 	}
+	finding.Summary = willOrMay(fields) + " " + finding.Summary
 	j.report(u.resource, finding, fields)
 }
 

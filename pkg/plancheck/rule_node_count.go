@@ -6,14 +6,14 @@ import "fmt"
 func (j *judge) checkNodeCount(u update) {
 	scaler, count, most := autoscalerOf(u.pool), u.pool.get("node_count"), u.pool.get("max_count")
 	if scaler.isUnknown() || count.isUnknown() || most.isUnknown() {
-		j.notChecked["an update whose new value is unknown until the apply"] = true
+		j.notChecked[unknownUpdate] = true
 		return
 	}
-	running, left := wholeNumber(count.before), wholeNumber(count.after)
+	running, left := count.before.Whole(), count.after.Whole()
 	if count.after.IsNull() {
 		left = running
 	}
-	autoscaled, limit := scaler.after.IsTrue(), wholeNumber(most.after)
+	autoscaled, limit := scaler.after.IsTrue(), most.after.Whole()
 	var cause, remedy string
 	fields := []field{count}
 	switch {

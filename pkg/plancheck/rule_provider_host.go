@@ -60,14 +60,12 @@ func (j *judge) providersByOrigin() (fed map[*resource]string, byLocals map[stri
 		if !slices.Contains(kubernetesProviders, name) {
 			continue
 		}
-		references := referencesIn(provider.Get("expressions"), 0)
-		walk := trail{tracer: j.trace(), subject: &resource{}, visited: map[string]bool{}}
-		walk.followAll(provider.Get("module_address").Text(), references)
-		for _, origin := range walk.found {
+		module, references := provider.Get("module_address").Text(), referencesIn(provider.Get("expressions"), 0)
+		for _, origin := range j.trace().walk(&resource{}, module, references).found {
 			fed[origin] = name
 		}
 		if slices.ContainsFunc(references, func(reference string) bool { return strings.HasPrefix(reference, "local.") }) {
-			byLocals[provider.Get("module_address").Text()] = true
+			byLocals[module] = true
 		}
 	}
 	return fed, byLocals

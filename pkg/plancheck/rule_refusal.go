@@ -16,7 +16,6 @@ func (s *stacks) reportRefusals() {
 		deployed[cluster.ID] = cluster
 	}
 	changes := func(address string) bool { return s.byAddress[address] != nil && s.byAddress[address].Action != NoOp }
-	catalogueDate := catalogue.Date.Format(time.DateOnly)
 	for _, after := range s.after.Clusters() {
 		before := deployed[after.ID]
 		touched := changes(after.Address) || slices.ContainsFunc(after.Pools, func(p *aksrules.Pool) bool { return changes(p.Address) })
@@ -25,13 +24,14 @@ func (s *stacks) reportRefusals() {
 		}
 		problems := aksrules.Check(before, after, j.options.On)
 		if touched {
-			j.catalogueDate = catalogueDate
+			j.catalogueDate = catalogue.Date.Format(time.DateOnly)
 		} else if len(problems) > 0 {
 			// Only the network changes, so what was amiss before is no part of this plan.
-			old := aksrules.Standing(before)
-			problems = slices.DeleteFunc(problems, func(p aksrules.Problem) bool {
-				return slices.ContainsFunc(old, func(other aksrules.Problem) bool { return other.Cause == p.Cause })
-			})
+			old := map[string]bool{}
+			for _, problem := range aksrules.Standing(before) {
+				old[problem.Cause] = true
+			}
+			problems = slices.DeleteFunc(problems, func(p aksrules.Problem) bool { return old[p.Cause] })
 		}
 		for _, problem := range problems {
 			j.reportProblem(s.byAddress[problem.Address], problem, before)
@@ -54,8 +54,11 @@ func (j *judge) reportProblem(r *resource, problem aksrules.Problem, before *aks
 	// A stopped plan lacks resources, such as role assignments, and its message comes first.
 	case r == nil, j.stoppedModuleOf(r) != "", j.errored && rule == RuleMissingRole:
 		return
+	case r.Type == aksrules.NetworkType:
+		// The arguments are those of one of its subnets, of which it may have thousands.
+		problem.Arguments = nil
 	}
-	finding := Finding{Rule: rule, Summary: problem.Summary, Cause: j.secrets.redact(problem.Cause), Remedy: j.secrets.redact(problem.Remedy)}
+	finding := Finding{Rule: rule, Summary: problem.Summary, Cause: j.Redact(problem.Cause), Remedy: j.Redact(problem.Remedy)}
 	if problem.Outcome != aksrules.Fails {
 		finding.Severity = SeverityWarning
 	}

@@ -44,11 +44,7 @@ func migratesInPlace(f field) bool {
 }
 
 func (j *judge) reportRotation(r *resource, spare field, fields []field) {
-	verb := "will"
-	if !slices.ContainsFunc(fields, func(f field) bool { return !f.isUnknown() }) {
-		verb = "may"
-	}
-	nodes := "its nodes"
+	verb, nodes := willOrMay(fields), "its nodes"
 	if r.Type == clusterType {
 		nodes = "its default pool's nodes"
 	}

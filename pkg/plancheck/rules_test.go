@@ -173,16 +173,13 @@ func TestVersionSteps(t *testing.T) {
 func TestANewPoolAheadOfItsCluster(t *testing.T) {
 	pool := object{"kubernetes_cluster_id": "C", "orchestrator_version": "1.32"}
 	assert.Equal(t, RulePoolAhead, only(t, entry(poolType+".p", "create", nil, pool),
-		object{"prior_state": object{"values": object{"root_module": object{"resources": list{
-			object{"mode": "data", "type": clusterType, "values": object{"id": "c", "kubernetes_version": "1.31"}}}}}}},
+		inState(object{"mode": "data", "type": clusterType, "values": object{"id": "c", "kubernetes_version": "1.31"}}),
 	).Rule, "a cluster from a data source")
 
-	unknown := func(name string) object { return object{"after_unknown": object{name: true}} }
 	assert.Equal(t, RulePoolAhead, only(t,
 		entry(poolType+".p", "create", nil, object{"orchestrator_version": "1.32"}, unknown("kubernetes_cluster_id")),
 		entry(clusterType+".c", "create", nil, object{"kubernetes_version": "1.31"}, unknown("id")),
-		object{"configuration": object{"root_module": object{"resources": list{object{"address": poolType + ".p",
-			"expressions": object{"kubernetes_cluster_id": object{"references": list{clusterType + ".c.id", clusterType + ".c"}}}}}}}},
+		configured(block(poolType+".p", object{"kubernetes_cluster_id": refers(clusterType+".c.id", clusterType+".c")}), nil),
 	).Rule, "a cluster that is new too")
 }
 
@@ -195,8 +192,7 @@ func TestRotationEdges(t *testing.T) {
 	assert.Equal(t, RuleRotation, only(t, pool(object{"os_sku": "Ubuntu"}, object{"os_sku": "Windows2022"})).Rule)
 	assert.Equal(t, "default_node_pool[0].kubelet_config[0].pod_max_pid", only(t, pool(
 		object{"kubelet_config": list{object{"pod_max_pid": 1}}}, object{"kubelet_config": list{object{"pod_max_pid": 2}}})).Field)
-	assert.Contains(t, only(t, pool(object{"vnet_subnet_id": "s"}, object{},
-		object{"after_unknown": object{"default_node_pool": list{object{"vnet_subnet_id": true}}}})).Summary, "may have")
+	assert.Contains(t, only(t, pool(object{"vnet_subnet_id": "s"}, object{}, unknown("default_node_pool.vnet_subnet_id"))).Summary, "may have")
 }
 
 func TestDeferredChangesMakeAPlanIncomplete(t *testing.T) {

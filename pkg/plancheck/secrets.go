@@ -14,20 +14,20 @@ const (
 
 // secrets recognises every string that the plan marks sensitive anywhere. The marks alone are
 // not enough: a copy of the value may be unmarked in another resource, or in a message.
-type secrets struct{ known secret.Set }
+type secrets struct{ secret.Set }
 
 func (s *secrets) addAll(v value) {
 	for leaf := range v.Leaves() {
 		switch {
 		case leaf.IsString():
 			text := leaf.Text()
-			s.known.Add(text)
+			s.Add(text)
 			if len(text) != len(leaf)-2 {
 				// This is how jsonencode would spell it.
-				s.known.Add(string(leaf[1 : len(leaf)-1]))
+				s.Add(string(leaf[1 : len(leaf)-1]))
 			}
 		case len(leaf) > len("false"):
-			s.known.Add(string(leaf))
+			s.Add(string(leaf))
 		}
 	}
 }
@@ -82,8 +82,6 @@ func (s *secrets) addVariables(m *module, given func(name string) value) {
 	}
 }
 
-func (s *secrets) redact(text string) string { return s.known.Redact(text) }
-
 // within reports whether any part of v is, or contains, a secret or a private key.
 func (s *secrets) within(v value) bool {
 	for leaf := range v.Leaves() {
@@ -91,13 +89,13 @@ func (s *secrets) within(v value) bool {
 		if leaf.IsString() {
 			text = leaf.Text()
 		}
-		if s.redact(text) != text {
+		if s.Redact(text) != text {
 			return true
 		}
 	}
 	// The keys of a map are not leaves.
-	return (v.IsObject() || v.IsArray()) && s.redact(string(v)) != string(v)
+	return (v.IsObject() || v.IsArray()) && s.Redact(string(v)) != string(v)
 }
 
 // Redact replaces the plan's sensitive values, and any private key, in text such as a log.
-func (p *Plan) Redact(text string) string { return p.secrets.redact(text) }
+func (p *Plan) Redact(text string) string { return p.secrets.Redact(text) }

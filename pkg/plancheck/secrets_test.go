@@ -35,36 +35,35 @@ func TestNoSecretIsShown(t *testing.T) {
 	change := func(before, after any, more ...object) object {
 		return replaced("x.y", object{"v": before}, object{"v": after}, list{"v"}, more...)
 	}
-	marked := func(side string, mask any) object { return object{side + "_sensitive": object{"v": mask}} }
-	inModule := func(module object) object { return object{"configuration": object{"root_module": module}} }
+	variable := object{"variables": object{"v": object{"sensitive": true}}}
+	neighbour := entry("x.z", "no-op", object{"v": long}, nil, sensitive("before", "v"))
 
 	for name, parts := range map[string][]object{
-		"marked only before":    {change("a", secret, marked("before", true))},
-		"marked only after":     {change(secret, "b", marked("after", true))},
-		"the whole resource":    {change(secret, "b", object{"before_sensitive": true})},
-		"in a removed block":    {change(list{object{"p": secret}}, list{}, marked("before", list{object{"p": true}}))},
-		"at another index":      {change(list{object{"p": "a"}, object{"p": secret}}, list{object{"p": "a"}, object{"p": "b"}}, marked("after", list{object{"p": true}}))},
-		"a sensitive map's key": {replaced("x.y", object{"v": object{secret: 1}}, object{"v": object{secret: 2}}, list{"v", secret}, marked("after", true))},
-		"named like a secret":   {change(list{object{"admin_password": secret}}, list{})},
-		"in a key field":        {keyChange("aws_key_pair.k", "delete,create", secret, keyA)},
-		"marked on a neighbour": {change("a", "x-"+long+"-y"), entry("x.z", "no-op", object{"v": long}, nil, marked("before", true))},
-		"a key of a plain map":  {change(object{long: 1}, object{long: 2}), entry("x.z", "no-op", object{"v": long}, nil, marked("before", true))},
-		"a variable, in a message": {failed("x.y", "got "+long+"."), object{"variables": object{"v": object{"value": list{long}}}},
-			inModule(object{"variables": object{"v": object{"sensitive": true}}})},
-		"a module's input": {change(long, "b"), inModule(object{"module_calls": object{"m": object{
-			"expressions": object{"v": object{"constant_value": long}}, "module": object{"variables": object{"v": object{"sensitive": true}}}}}})},
-		"an output": {change(long, "b"), object{"output_changes": object{"o": object{"before": long, "before_sensitive": true}}}},
-		"a data source, JSON-encoded": {failed("x.y", `got "qZ7\"quoted"`), object{"prior_state": object{"values": object{"root_module": object{
-			"resources": list{object{"mode": "data", "values": object{"v": `qZ7"quoted`}, "sensitive_values": object{"v": true}}}}}}}},
+		"marked only before":       {change("a", secret, sensitive("before", "v"))},
+		"marked only after":        {change(secret, "b", sensitive("after", "v"))},
+		"the whole resource":       {change(secret, "b", object{"before_sensitive": true})},
+		"in a removed block":       {change(list{object{"p": secret}}, list{}, sensitive("before", "v.p"))},
+		"at another index":         {change(list{object{"p": "a"}, object{"p": secret}}, list{object{"p": "a"}, object{"p": "b"}}, sensitive("after", "v.p"))},
+		"a sensitive map's key":    {replaced("x.y", object{"v": object{secret: 1}}, object{"v": object{secret: 2}}, list{"v", secret}, sensitive("after", "v"))},
+		"named like a secret":      {change(list{object{"admin_password": secret}}, list{})},
+		"in a key field":           {keyChange("aws_key_pair.k", "delete,create", secret, keyA)},
+		"marked on a neighbour":    {change("a", "x-"+long+"-y"), neighbour},
+		"a key of a plain map":     {change(object{long: 1}, object{long: 2}), neighbour},
+		"a variable, in a message": {failed("x.y", "got "+long+"."), object{"variables": object{"v": object{"value": list{long}}}}, configured(variable, nil)},
+		"a module's input":         {change(long, "b"), configured(calling(object{"v": object{"constant_value": long}}, variable), nil)},
+		"an output":                {change(long, "b"), object{"output_changes": object{"o": object{"before": long, "before_sensitive": true}}}},
+		"a data source, JSON-encoded": {failed("x.y", `got "qZ7\"quoted"`),
+			inState(object{"mode": "data", "values": object{"v": `qZ7"quoted`}, "sensitive_values": object{"v": true}})},
+		"a cluster's name, in a command": {replaced(clusterType+".c", object{"id": "/s/0/g/rg/" + long, "name": long, "key_data": keyA},
+			object{"key_data": keyB}, list{"key_data"}, sensitive("before", "name"))},
 	} {
-		assert.NotContains(t, everythingIn(t, judged(t, parts...)), secret, name)
+		assert.NotRegexp(t, "(?i)"+secret, everythingIn(t, judged(t, parts...)), name)
 	}
 }
 
 func TestASensitiveKeyKeepsItsCauseButNotItsFingerprint(t *testing.T) {
 	for after, cause := range map[string]CauseID{keyA + " c": CauseKeyRespelled, keyB: CauseKeyChanged} {
-		report := judged(t, replaced("aws_key_pair.k", object{"public_key": keyA}, object{"public_key": after}, list{"public_key"},
-			object{"after_sensitive": object{"public_key": true}}))
+		report := judged(t, replaced("aws_key_pair.k", object{"public_key": keyA}, object{"public_key": after}, list{"public_key"}, sensitive("after", "public_key")))
 		assert.Equal(t, []CauseID{cause}, report.Findings[0].CauseIDs)
 		assert.NotRegexp(t, "AAAA|SHA256", everythingIn(t, report))
 	}
@@ -78,7 +77,7 @@ func TestALongSecretIsHiddenToItsEnd(t *testing.T) {
 
 func TestWhatIsNoSecretIsShown(t *testing.T) {
 	finding := only(t, failed("x.y", `set "azureuser" in production, not prod`),
-		entry("x.z", "no-op", object{"v": "prod"}, nil, object{"before_sensitive": object{"v": true}}),
+		entry("x.z", "no-op", object{"v": "prod"}, nil, sensitive("before", "v")),
 		object{"output_changes": object{"module": object{"after": object{"user": "azureuser"}, "after_sensitive": true}}})
 	assert.Equal(t, `set "azureuser" in production, not (sensitive)`, finding.Cause)
 }

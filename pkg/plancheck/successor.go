@@ -3,8 +3,6 @@ package plancheck
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // earlierEntry is the approval that was printed for a finding before approvals named its successor.
@@ -30,7 +28,7 @@ var (
 // reportDestruction binds the approval of a swap to the object that takes the old one's place. A
 // swap is any replacement of a pool, and any other whose forcing fields do not say what is built.
 func (j *judge) reportDestruction(r *resource, finding Finding, fields []field) {
-	named := slices.ContainsFunc(fields, func(f field) bool { return !f.isUnknown() })
+	named := anyKnown(fields)
 	if r.Action != Replace || named && r.Type != poolType {
 		j.report(r, finding, fields)
 		return
@@ -78,15 +76,9 @@ func (j *judge) reportDestruction(r *resource, finding Finding, fields []field) 
 // smallerStart points out that the autoscaler's count is not handed on to a new pool.
 func (j *judge) smallerStart(pool field) explanation {
 	count, least := pool.get("node_count"), pool.get("min_count")
-	start := max(wholeNumber(count.after), wholeNumber(least.after))
-	if running := wholeNumber(count.before); start < running && !j.hidden(count) && !j.hidden(least) {
+	start := max(count.after.Whole(), least.after.Whole())
+	if running := count.before.Whole(); start < running && !j.hidden(count) && !j.hidden(least) {
 		return explanation{cause: fmt.Sprintf("The old pool runs %d nodes, and the new one starts with %d.", running, start)}
 	}
 	return explanation{}
-}
-
-// wholeNumber is 0 for anything else.
-func wholeNumber(v value) int {
-	number, _ := strconv.Atoi(strings.TrimSpace(string(v)))
-	return number
 }

@@ -12,10 +12,13 @@ const maxOrigins = 3
 type tracer struct {
 	*Plan
 	// unsettled holds those with unknown attributes, by address and by address without its key.
-	unsettled map[string][]*resource
-	deferred  map[string][]*resource // data sources, by module instance
-	relevant  []*resource            // with an unknown attribute that the engine says feeds a change
-	lookups   map[lookup]expression
+	unsettled    map[string][]*resource
+	allUnsettled []*resource
+	deferred     map[string][]*resource // data sources, by module instance
+	relevant     []*resource            // with an unknown attribute that the engine says feeds a change
+	lookups      map[lookup]expression
+	// shared holds the origins that are the same for all the instances of a block.
+	shared map[string][]*resource
 }
 
 // lookup is a place in the configuration. All of a block's instances share the answer.
@@ -30,7 +33,7 @@ type expression struct {
 }
 
 func newTracer(plan *Plan) *tracer {
-	t := &tracer{Plan: plan, unsettled: map[string][]*resource{}, deferred: map[string][]*resource{}, lookups: map[lookup]expression{}}
+	t := &tracer{Plan: plan, unsettled: map[string][]*resource{}, deferred: map[string][]*resource{}, lookups: map[lookup]expression{}, shared: map[string][]*resource{}}
 	for _, r := range plan.resources {
 		if r.unknown == "" && r.Action != ReadData {
 			continue
@@ -38,7 +41,7 @@ func newTracer(plan *Plan) *tracer {
 		for _, address := range slices.Compact([]string{r.Address, inModule(r.module, r.localName())}) {
 			t.unsettled[address] = append(t.unsettled[address], r)
 		}
-		if r.Action == ReadData {
+		if t.allUnsettled = append(t.allUnsettled, r); r.Action == ReadData {
 			t.deferred[r.module] = append(t.deferred[r.module], r)
 		}
 	}
@@ -74,10 +77,16 @@ func (t *tracer) addUnsettled(found []*resource, address, attribute string) []*r
 // origins returns where the field's unknown value comes from. If the trail runs into a local or a
 // dynamic block, it returns the nearest candidates, and certain is false.
 func (t *tracer) origins(r *resource, f field) (origins []*resource, certain bool) {
-	walk := trail{tracer: t, subject: r, visited: map[string]bool{}}
-	walk.followAll(r.module, t.expressionOf(r, f).references)
-	if len(walk.found) > 0 {
-		return walk.found, true
+	place := inModule(r.module, r.localName()) + "." + strings.Join(f.attributes, ".")
+	found, known := t.shared[place]
+	if !known {
+		walk := t.walk(r, r.module, t.expressionOf(r, f).references)
+		if found = walk.found; !walk.byKey {
+			t.shared[place] = found
+		}
+	}
+	if len(found) > 0 {
+		return found, true
 	}
 	for module := r.module; ; module = parentModule(module) {
 		if deferred := t.deferred[module]; len(deferred) > 0 {
@@ -97,6 +106,14 @@ type trail struct {
 	found   []*resource
 	// values are what was found, each with the attribute that was read.
 	values []string
+	// byKey is set if another instance of the subject's block could arrive elsewhere.
+	byKey bool
+}
+
+func (t *tracer) walk(subject *resource, module string, references []string) *trail {
+	w := &trail{tracer: t, subject: subject, visited: map[string]bool{}}
+	w.followAll(module, references)
+	return w
 }
 
 func (w *trail) followAll(module string, references []string) {
@@ -139,6 +156,9 @@ func (w *trail) follow(address string, steps []string) {
 
 func (w *trail) arrive(address, attribute string) {
 	// x[each.key] is listed as x alone, and most likely means the subject's own key.
+	if instances := w.unsettled[address]; len(instances) > 0 && instances[0].Address != address {
+		w.byKey = true
+	}
 	if sibling := address + w.subject.key(); w.unsettled[sibling] != nil {
 		address = sibling
 	}

@@ -103,12 +103,12 @@ func (o idOrigins) throughInputs(r *resource, argument string, inputs *regexp.Re
 	if found, known := o.byInputs[key]; known || m == nil {
 		return found
 	}
-	walk := trail{tracer: o.trace(), subject: &resource{module: r.module}, visited: map[string]bool{}}
+	var references []string
 	for name, expression := range m.call["expressions"].Fields() {
 		if inputs.MatchString(name) {
-			walk.followAll(parentModule(r.module), referencesIn(expression, 0))
+			references = append(references, referencesIn(expression, 0)...)
 		}
 	}
-	o.byInputs[key] = walk.found
-	return walk.found
+	o.byInputs[key] = o.trace().walk(&resource{module: r.module}, parentModule(r.module), references).found
+	return o.byInputs[key]
 }
