@@ -1,6 +1,11 @@
 package check
 
-import "github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
+import (
+	"maps"
+	"slices"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
+)
 
 // edit is one argument or block, as it is deployed and as it is then written. See config.write.
 // Edits of one address share a resource.
@@ -19,42 +24,43 @@ const (
 	logs       = workspace + "daily.id"
 )
 
-func fixed(address, field, expression string) edit {
-	return edit{address, field, expression, expression}
+// byAddress takes each edit's field, and its expressions before and after.
+func byAddress(rows map[string][][3]string) (edits []edit) {
+	for _, address := range slices.Sorted(maps.Keys(rows)) {
+		for _, row := range rows[address] {
+			edits = append(edits, edit{address, row[0], row[1], row[2]})
+		}
+	}
+	return edits
 }
 
-// surroundings are what the edits need, and do not change.
-var surroundings = []edit{
-	fixed(cluster+"cilium", net+"network_plugin", `"azure"`),
-	fixed(cluster+"cilium", net+"network_plugin_mode", `"overlay"`),
-	fixed(cluster+"policy", net+"network_plugin", `"azure"`),
-	fixed(cluster+"egress", net+"network_plugin", `"azure"`),
-	fixed(cluster+"daily", net+"network_plugin", `"azure"`),
-	fixed(cluster+"access", entra+"admin_group_object_ids", "["+groupA+"]"),
-	fixed(cluster+"addons", "oidc_issuer_enabled", "true"),
-	fixed(cluster+"addons", "oms_agent.log_analytics_workspace_id", logs),
-	fixed(cluster+"addons", "key_vault_secrets_provider.secret_rotation_interval", `"2m"`),
-	fixed(cluster+"proxy", "http_proxy_config.http_proxy", `"http://proxy.example:3128"`),
-	fixed(pool+"capped", "auto_scaling_enabled", "true"),
-	fixed(pool+"capped", "node_count", "8"),
-	fixed(pool+"capped", "min_count", "1"),
-	fixed(pool+"access", "auto_scaling_enabled", "true"),
-	fixed(pool+"access", "node_count", "3"),
-	fixed(pool+"manual", "auto_scaling_enabled", "true"),
-	fixed(pool+"drifted", "auto_scaling_enabled", "true"),
-	fixed(pool+"drifted", "min_count", "1"),
-	fixed(pool+"drifted", "max_count", "30"),
-	fixed(network+"inline", "subnet[0].name", `"kept"`),
-	fixed(network+"inline", "subnet[0].address_prefixes", `["10.8.0.0/24"]`),
-	fixed(network+"inline", "subnet[1].name", `"nodes"`),
-	fixed(network+"inline", "subnet[1].address_prefixes", `["10.8.1.0/24"]`),
-	fixed(network+"daily", "subnet[0].name", `"kept"`),
-	fixed(network+"daily", "subnet[0].address_prefixes", `["10.8.0.0/24"]`),
-	fixed(registry+"inline", "georeplications.location", `"westus"`),
-	fixed(routes+"inline", "route[1].name", `"default"`),
-	fixed(routes+"inline", "route[1].address_prefix", `"0.0.0.0/0"`),
-	fixed(routes+"inline", "route[1].next_hop_type", `"Internet"`),
-}
+// surroundings are what the edits need. They are only deployed, so they have no second expression.
+var surroundings = byAddress(map[string][][3]string{
+	cluster + "cilium": {{net + "network_plugin", `"azure"`}, {net + "network_plugin_mode", `"overlay"`}},
+	cluster + "policy": {{net + "network_plugin", `"azure"`}},
+	cluster + "egress": {{net + "network_plugin", `"azure"`}},
+	cluster + "daily":  {{net + "network_plugin", `"azure"`}},
+	cluster + "access": {{entra + "admin_group_object_ids", "[" + groupA + "]"}},
+	cluster + "addons": {
+		{"oidc_issuer_enabled", "true"},
+		{"oms_agent.log_analytics_workspace_id", logs},
+		{"key_vault_secrets_provider.secret_rotation_interval", `"2m"`},
+	},
+	cluster + "proxy": {{"http_proxy_config.http_proxy", `"http://proxy.example:3128"`}},
+	pool + "capped":   {{"auto_scaling_enabled", "true"}, {"node_count", "8"}, {"min_count", "1"}},
+	pool + "access":   {{"auto_scaling_enabled", "true"}, {"node_count", "3"}},
+	pool + "manual":   {{"auto_scaling_enabled", "true"}},
+	pool + "drifted":  {{"auto_scaling_enabled", "true"}, {"min_count", "1"}, {"max_count", "30"}},
+	network + "inline": {
+		{"subnet[0].name", `"kept"`},
+		{"subnet[0].address_prefixes", `["10.8.0.0/24"]`},
+		{"subnet[1].name", `"nodes"`},
+		{"subnet[1].address_prefixes", `["10.8.1.0/24"]`},
+	},
+	network + "daily":   {{"subnet[0].name", `"kept"`}, {"subnet[0].address_prefixes", `["10.8.0.0/24"]`}},
+	registry + "inline": {{"georeplications.location", `"westus"`}},
+	routes + "inline":   {{"route[1].name", `"default"`}, {"route[1].address_prefix", `"0.0.0.0/0"`}, {"route[1].next_hop_type", `"Internet"`}},
+})
 
 // harms gives, for each rule, the edits that it must report under their own field.
 var harms = map[plancheck.Rule][]edit{
@@ -107,61 +113,81 @@ var harms = map[plancheck.Rule][]edit{
 }
 
 // everyday edits must give no finding. Many lie just inside the edge of a harm above.
-var everyday = []edit{
-	{cluster + "daily", "tags", "", `{ team = "platform" }`},
-	{cluster + "daily", "kubernetes_version", `"1.31.2"`, `"1.32"`},
-	{cluster + "daily", "sku_tier", "", `"Standard"`},
-	{cluster + "daily", "cost_analysis_enabled", "", "true"},
-	{cluster + "daily", "automatic_upgrade_channel", `"patch"`, `"stable"`},
-	{cluster + "daily", "node_os_upgrade_channel", "", `"SecurityPatch"`},
-	{cluster + "daily", "oidc_issuer_enabled", "", "true"},
-	{cluster + "daily", "workload_identity_enabled", "", "true"},
-	{cluster + "daily", "image_cleaner_enabled", "", "true"},
-	{cluster + "daily", "image_cleaner_interval_hours", "", "48"},
-	{cluster + "daily", "azure_policy_enabled", "", "true"},
-	{cluster + "daily", "microsoft_defender.log_analytics_workspace_id", "", logs},
-	{cluster + "daily", "key_vault_secrets_provider.secret_rotation_interval", `"2m"`, `"5m"`},
-	{cluster + "daily", "storage_profile.blob_driver_enabled", "", "true"},
-	{cluster + "daily", "workload_autoscaler_profile.keda_enabled", "", "true"},
-	{cluster + "daily", "auto_scaler_profile.scan_interval", "", `"20s"`},
-	{cluster + "daily", "monitor_metrics.labels_allowed", `"pods=[app]"`, `"pods=[team]"`},
-	{cluster + "daily", "maintenance_window.allowed.day", `"Sunday"`, `"Monday"`},
-	{cluster + "daily", "maintenance_window.allowed.hours", "[1, 2]", "[3, 4]"},
-	{cluster + "daily", authorized, `["203.0.113.0/25"]`, `["203.0.113.0/24", "198.51.100.7/32"]`},
-	{cluster + "daily", entra + "admin_group_object_ids", "[" + groupA + "]", "[" + groupB + ", " + groupA + "]"},
-	{cluster + "daily", "local_account_disabled", "true", "false"},
-	{cluster + "daily", balancer + "managed_outbound_ip_count", "1", "2"},
-	{cluster + "daily", balancer + "idle_timeout_in_minutes", "30", "10"},
-	{cluster + "daily", systemPool + "node_count", "3", "2"},
-	{cluster + "daily", systemPool + "orchestrator_version", `"1.31.2"`, `"1.32"`},
-	{cluster + "daily", systemPool + "os_sku", "", `"Ubuntu2204"`},
-	{cluster + "daily", systemPool + "temporary_name_for_rotation", `"spare"`, `"other"`},
-	{cluster + "daily", systemPool + "upgrade_settings.max_surge", `"10%"`, `"33%"`},
-	{pool + "daily", "node_count", "20", "11"},
-	{pool + "daily", "node_labels", `{ a = "b" }`, `{ c = "d" }`},
-	{pool + "daily", "node_taints", `["old=x:NoExecute"]`, `["new=x:NoSchedule"]`},
-	{pool + "daily", "scale_down_mode", "", `"Deallocate"`},
-	{pool + "daily", "mode", "", `"System"`},
-	{pool + "daily", "upgrade_settings.drain_timeout_in_minutes", "30", "10"},
-	{pool + "daily", "tags", "", `{ team = "platform" }`},
-	{pool + "egress", "node_count", "1", "10"},
-	{pool + "addons", "node_count", "0", "0"},
-	{pool + "addons", "node_taints", "", `["empty=pool:NoExecute"]`},
-	{pool + "access", "max_count", "10", "3"},
-	{pool + "access", "min_count", "2", "1"},
-	{pool + "overlay", "auto_scaling_enabled", "", "true"},
-	{pool + "overlay", "min_count", "", "1"},
-	{pool + "overlay", "max_count", "", "5"},
-	{pool + "manual", "min_count", "1", ""},
-	{pool + "manual", "max_count", "10", ""},
-	{workspace + "daily", "retention_in_days", "30", "90"},
-	{workspace + "daily", "daily_quota_gb", "5", "-1"},
-	{network + "daily", "subnet[1].name", "", `"added"`},
-	{network + "daily", "subnet[1].address_prefixes", "", `["10.8.1.0/24"]`},
-	{registry + "daily", "georeplications.location", "", `"westus"`},
-	{firewall + "daily", "security_rule.destination_port_ranges", `["443"]`, `["443", "8443"]`},
-	{firewall + "daily", "security_rule.description", "", `"The shop."`},
-	{routes + "daily", "route[1].name", "", `"lab"`},
-	{routes + "daily", "route[1].address_prefix", "", `"192.168.1.0/24"`},
-	{routes + "daily", "route[1].next_hop_type", "", `"VnetLocal"`},
-}
+var everyday = byAddress(map[string][][3]string{
+	cluster + "daily": {
+		{"tags", "", `{ team = "platform" }`},
+		{"kubernetes_version", `"1.31.2"`, `"1.32"`},
+		{"sku_tier", "", `"Standard"`},
+		{"cost_analysis_enabled", "", "true"},
+		{"automatic_upgrade_channel", `"patch"`, `"stable"`},
+		{"node_os_upgrade_channel", "", `"SecurityPatch"`},
+		{"oidc_issuer_enabled", "", "true"},
+		{"workload_identity_enabled", "", "true"},
+		{"image_cleaner_enabled", "", "true"},
+		{"image_cleaner_interval_hours", "", "48"},
+		{"azure_policy_enabled", "", "true"},
+		{"microsoft_defender.log_analytics_workspace_id", "", logs},
+		{"key_vault_secrets_provider.secret_rotation_interval", `"2m"`, `"5m"`},
+		{"storage_profile.blob_driver_enabled", "", "true"},
+		{"workload_autoscaler_profile.keda_enabled", "", "true"},
+		{"auto_scaler_profile.scan_interval", "", `"20s"`},
+		{"monitor_metrics.labels_allowed", `"pods=[app]"`, `"pods=[team]"`},
+		{"maintenance_window.allowed.day", `"Sunday"`, `"Monday"`},
+		{"maintenance_window.allowed.hours", "[1, 2]", "[3, 4]"},
+		{authorized, `["203.0.113.0/25"]`, `["203.0.113.0/24", "198.51.100.7/32"]`},
+		{entra + "admin_group_object_ids", "[" + groupA + "]", "[" + groupB + ", " + groupA + "]"},
+		{"local_account_disabled", "true", "false"},
+		{balancer + "managed_outbound_ip_count", "1", "2"},
+		{balancer + "idle_timeout_in_minutes", "30", "10"},
+		{systemPool + "node_count", "3", "2"},
+		{systemPool + "orchestrator_version", `"1.31.2"`, `"1.32"`},
+		{systemPool + "os_sku", "", `"Ubuntu2204"`},
+		{systemPool + "temporary_name_for_rotation", `"spare"`, `"other"`},
+		{systemPool + "upgrade_settings.max_surge", `"10%"`, `"33%"`},
+	},
+	pool + "daily": {
+		{"node_count", "20", "11"},
+		{"node_labels", `{ a = "b" }`, `{ c = "d" }`},
+		{"node_taints", `["old=x:NoExecute"]`, `["new=x:NoSchedule"]`},
+		{"scale_down_mode", "", `"Deallocate"`},
+		{"mode", "", `"System"`},
+		{"upgrade_settings.drain_timeout_in_minutes", "30", "10"},
+		{"tags", "", `{ team = "platform" }`},
+	},
+	pool + "egress": {{"node_count", "1", "10"}},
+	pool + "addons": {
+		{"node_count", "0", "0"},
+		{"node_taints", "", `["empty=pool:NoExecute"]`},
+	},
+	pool + "access": {
+		{"max_count", "10", "3"},
+		{"min_count", "2", "1"},
+	},
+	pool + "overlay": {
+		{"auto_scaling_enabled", "", "true"},
+		{"min_count", "", "1"},
+		{"max_count", "", "5"},
+	},
+	pool + "manual": {
+		{"min_count", "1", ""},
+		{"max_count", "10", ""},
+	},
+	workspace + "daily": {
+		{"retention_in_days", "30", "90"},
+		{"daily_quota_gb", "5", "-1"},
+	},
+	network + "daily": {
+		{"subnet[1].name", "", `"added"`},
+		{"subnet[1].address_prefixes", "", `["10.8.1.0/24"]`},
+	},
+	registry + "daily": {{"georeplications.location", "", `"westus"`}},
+	firewall + "daily": {
+		{"security_rule.destination_port_ranges", `["443"]`, `["443", "8443"]`},
+		{"security_rule.description", "", `"The shop."`},
+	},
+	routes + "daily": {
+		{"route[1].name", "", `"lab"`},
+		{"route[1].address_prefix", "", `"192.168.1.0/24"`},
+		{"route[1].next_hop_type", "", `"VnetLocal"`},
+	},
+})

@@ -3,7 +3,7 @@ package check
 // refusal is a cluster of its own, and an edit that Azure refuses or only just accepts.
 //
 // Each line of a script is "TYPE FIELD EXPRESSION" for config.write, where TYPE is a key of
-// scriptTypes. An @ stands for the case's name.
+// scriptTypes or clusterBlocks. An @ stands for the case's name.
 type refusal struct {
 	name string
 	// deployed is empty for a cluster that the edit creates.
@@ -15,26 +15,28 @@ type refusal struct {
 	remedy string
 }
 
-var scriptTypes = map[string]string{"cluster": cluster, "pool": pool, "subnet": subnet, "zone": zone, "identity": identity}
+var (
+	scriptTypes   = map[string]string{"cluster": cluster, "pool": pool, "subnet": subnet, "zone": zone, "identity": identity}
+	clusterBlocks = map[string]string{"system": systemPool, "net": net, "balancer": balancer}
+)
 
 const (
 	inSubnet = `subnet name "nodes"
-		cluster default_node_pool.vnet_subnet_id azurerm_subnet.@.id
+		system vnet_subnet_id azurerm_subnet.@.id
 		`
-	flat = inSubnet + `cluster network_profile.network_plugin "azure"
+	flat = inSubnet + `net network_plugin "azure"
 		`
-	overlay = `cluster network_profile.network_plugin "azure"
-		cluster network_profile.network_plugin_mode "overlay"
+	overlay = `net network_plugin "azure"
+		net network_plugin_mode "overlay"
 		`
-	eightNodes = flat + `cluster default_node_pool.node_count 8
+	eightNodes = flat + `system node_count 8
 		`
-	ports = `cluster network_profile.network_plugin "kubenet"
-		cluster network_profile.load_balancer_profile.outbound_ports_allocated 4000
-		cluster default_node_pool.auto_scaling_enabled true
-		cluster default_node_pool.min_count 1
-		cluster default_node_pool.max_count 10
+	ports = kubenet + `balancer outbound_ports_allocated 4000
+		system auto_scaling_enabled true
+		system min_count 1
+		system max_count 10
 		`
-	ephemeral = `cluster default_node_pool.os_disk_type "Ephemeral"
+	ephemeral = `system os_disk_type "Ephemeral"
 		`
 	ownZone = `zone tags null
 		cluster private_cluster_enabled true
@@ -44,61 +46,60 @@ const (
 		cluster identity.type "UserAssigned"
 		cluster identity.identity_ids [azurerm_user_assigned_identity.@.id]
 		`
-	services = `cluster network_profile.network_plugin "kubenet"
-		cluster network_profile.service_cidr "10.100.0.0/16"
+	services = kubenet + `net service_cidr "10.100.0.0/16"
 		`
-	kubenet = `cluster network_profile.network_plugin "kubenet"
+	kubenet = `net network_plugin "kubenet"
 		`
 )
 
 var refusals = []refusal{
-	{name: "seven", edit: flat + `cluster default_node_pool.node_count 7`},
+	{name: "seven", edit: flat + `system node_count 7`},
 	{name: "eight", edit: eightNodes, finding: "warning subnet-full cluster",
 		says:   "Use a /23, or max_pods 26.",
-		remedy: `cluster default_node_pool.max_pods 26`},
-	{name: "nine", edit: flat + `cluster default_node_pool.node_count 9`, finding: "error subnet-full cluster",
+		remedy: `system max_pods 26`},
+	{name: "nine", edit: flat + `system node_count 9`, finding: "error subnet-full cluster",
 		says: "9 nodes at 31 addresses each need 279; the subnet has 251.", remedy: `subnet address_prefixes ["10.8.0.0/23"]`},
 	{name: "maximum", deployed: flat + "pool auto_scaling_enabled true\npool min_count 1\npool max_count 3\npool vnet_subnet_id azurerm_subnet.@.id",
 		edit: `pool max_count 8`, finding: "error subnet-full pool", says: "At the autoscaler's maximum, 9 nodes", remedy: `pool max_count 3`},
-	{name: "surge", deployed: flat + "cluster default_node_pool.node_count 6\ncluster default_node_pool.upgrade_settings.max_surge \"50%\"",
-		edit:    "cluster kubernetes_version \"1.32\"\ncluster default_node_pool.orchestrator_version \"1.32\"",
+	{name: "surge", deployed: flat + "system node_count 6\nsystem upgrade_settings.max_surge \"50%\"",
+		edit:    "cluster kubernetes_version \"1.32\"\nsystem orchestrator_version \"1.32\"",
 		finding: "error subnet-full cluster", says: "6 nodes and 3 surge nodes at 31 addresses each need 279"},
 	{name: "inherited", edit: flat + "pool node_count 8\npool lifecycle.ignore_changes [vnet_subnet_id]", finding: "error subnet-full pool",
 		says: "Use a /23.", remedy: "move\npool vnet_subnet_id azurerm_subnet.@wide.id"},
-	{name: "rotation", deployed: flat + `cluster default_node_pool.node_count 5`, edit: `cluster default_node_pool.vm_size "Standard_D4s_v5"`,
+	{name: "rotation", deployed: flat + `system node_count 5`, edit: `system vm_size "Standard_D4s_v5"`,
 		finding: "error subnet-full cluster", says: "5 nodes and 5 temporary nodes at 31 addresses each need 310",
-		remedy: "move\ncluster default_node_pool.vnet_subnet_id azurerm_subnet.@wide.id"},
-	{name: "rotationroom", deployed: flat + `cluster default_node_pool.node_count 4`, edit: `cluster default_node_pool.vm_size "Standard_D4s_v5"`},
-	{name: "podrange", edit: overlay + "cluster network_profile.pod_cidr \"192.168.0.0/22\"\ncluster default_node_pool.node_count 5",
+		remedy: "move\nsystem vnet_subnet_id azurerm_subnet.@wide.id"},
+	{name: "rotationroom", deployed: flat + `system node_count 4`, edit: `system vm_size "Standard_D4s_v5"`},
+	{name: "podrange", edit: overlay + "net pod_cidr \"192.168.0.0/22\"\nsystem node_count 5",
 		finding: "error pod-range-full cluster", says: "5 nodes at 256 addresses each need 1280; the pod range has 1024. ",
-		remedy: `cluster network_profile.pod_cidr "192.168.0.0/21"`},
-	{name: "podroom", edit: overlay + "cluster network_profile.pod_cidr \"192.168.0.0/22\"\ncluster default_node_pool.node_count 3"},
+		remedy: `net pod_cidr "192.168.0.0/21"`},
+	{name: "podroom", edit: overlay + "net pod_cidr \"192.168.0.0/22\"\nsystem node_count 3"},
 
 	{name: "overlap", edit: kubenet + inSubnet + `subnet address_prefixes ["10.0.255.0/24"]`, finding: "error range-overlap cluster",
 		says:   `Set service_cidr = "172.16.0.0/16" and dns_service_ip = "172.16.0.10"`,
-		remedy: "cluster network_profile.service_cidr \"172.16.0.0/16\"\ncluster network_profile.dns_service_ip \"172.16.0.10\""},
+		remedy: "net service_cidr \"172.16.0.0/16\"\nnet dns_service_ip \"172.16.0.10\""},
 	{name: "beside", edit: inSubnet + `subnet address_prefixes ["10.1.0.0/24"]`},
-	{name: "reserved", edit: overlay + `cluster network_profile.pod_cidr "172.16.0.0/12"`, finding: "error range-overlap cluster",
-		says: `Set pod_cidr = "172.16.0.0/16"`, remedy: `cluster network_profile.pod_cidr "172.16.0.0/16"`},
-	{name: "dns", edit: services + `cluster network_profile.dns_service_ip "10.101.0.10"`, finding: "error settings-conflict cluster"},
-	{name: "nodns", edit: services, finding: "error settings-conflict cluster", remedy: `cluster network_profile.dns_service_ip "10.100.0.2"`},
+	{name: "reserved", edit: overlay + `net pod_cidr "172.16.0.0/12"`, finding: "error range-overlap cluster",
+		says: `Set pod_cidr = "172.16.0.0/16"`, remedy: `net pod_cidr "172.16.0.0/16"`},
+	{name: "dns", edit: services + `net dns_service_ip "10.101.0.10"`, finding: "error settings-conflict cluster"},
+	{name: "nodns", edit: services, finding: "error settings-conflict cluster", remedy: `net dns_service_ip "10.100.0.2"`},
 	{name: "moved", deployed: inSubnet, edit: `subnet address_prefixes ["10.8.4.0/22"]`, finding: "error subnet-in-use subnet",
 		says: "Keep the subnet as it is deployed", remedy: `subnet address_prefixes ["10.8.0.0/24"]`},
 	{name: "delegated", finding: "error settings-conflict cluster", remedy: `subnet delegation`,
 		edit: inSubnet + "subnet delegation.name \"web\"\nsubnet delegation.service_delegation.name \"Microsoft.Web/serverFarms\""},
 
-	{name: "ports", deployed: ports, edit: `cluster default_node_pool.max_count 15`, finding: "error outbound-ports cluster",
+	{name: "ports", deployed: ports, edit: `system max_count 15`, finding: "error outbound-ports cluster",
 		says:   "15 nodes and 2 surge nodes at 4000 ports each need 68000; the load balancer has 64000, on 1 address.",
-		remedy: `cluster network_profile.load_balancer_profile.managed_outbound_ip_count 2`},
-	{name: "fewerports", edit: ports + `cluster default_node_pool.max_count 20`, finding: "error outbound-ports cluster",
-		says: "outbound_ports_allocated = 2904", remedy: `cluster network_profile.load_balancer_profile.outbound_ports_allocated 2904`},
-	{name: "portroom", edit: ports + `cluster default_node_pool.max_count 14`},
+		remedy: `balancer managed_outbound_ip_count 2`},
+	{name: "fewerports", edit: ports + `system max_count 20`, finding: "error outbound-ports cluster",
+		says: "outbound_ports_allocated = 2904", remedy: `balancer outbound_ports_allocated 2904`},
+	{name: "portroom", edit: ports + `system max_count 14`},
 
 	{name: "nodisk", edit: ephemeral, finding: "error ephemeral-disk cluster"},
-	{name: "bigdisk", edit: ephemeral + "cluster default_node_pool.vm_size \"Standard_D2ds_v5\"\ncluster default_node_pool.os_disk_size_gb 76",
+	{name: "bigdisk", edit: ephemeral + "system vm_size \"Standard_D2ds_v5\"\nsystem os_disk_size_gb 76",
 		finding: "error ephemeral-disk cluster", says: "needs 76 GiB; the local disk of Standard_D2ds_v5 has 75"},
-	{name: "small", edit: `cluster default_node_pool.vm_size "Standard_DS1_v2"`, finding: "error settings-conflict cluster"},
-	{name: "fewpods", edit: `cluster default_node_pool.max_pods 29`, finding: "error settings-conflict cluster"},
+	{name: "small", edit: `system vm_size "Standard_DS1_v2"`, finding: "error settings-conflict cluster"},
+	{name: "fewpods", edit: `system max_pods 29`, finding: "error settings-conflict cluster"},
 
 	{name: "norole", edit: ownZone + ownIdentity, finding: "error missing-role cluster", remedy: "grant"},
 	{name: "systemzone", edit: ownZone, finding: "error settings-conflict cluster", remedy: ownIdentity + "grant"},
@@ -110,11 +111,11 @@ var refusals = []refusal{
 		remedy: `pool node_labels { "example.com/role" = "x" }`},
 	{name: "windows", edit: kubenet + `pool os_type "Windows"`, finding: "error settings-conflict pool", remedy: `pool os_type`},
 	{name: "nosurge", edit: `pool upgrade_settings.max_surge "0"`, finding: "error settings-conflict pool"},
-	{name: "counted", deployed: "cluster default_node_pool.auto_scaling_enabled true\ncluster default_node_pool.min_count 1\ncluster default_node_pool.max_count 5",
-		edit: `cluster default_node_pool.node_count 2`, finding: "error settings-conflict cluster"},
+	{name: "counted", deployed: "system auto_scaling_enabled true\nsystem min_count 1\nsystem max_count 5",
+		edit: `system node_count 2`, finding: "error settings-conflict cluster"},
 
-	{name: "both", deployed: kubenet, edit: overlay + `cluster network_profile.network_data_plane "cilium"`,
-		finding: "error network-step cluster", says: "Apply the move to overlay alone", remedy: `cluster network_profile.network_data_plane`},
-	{name: "policy", deployed: kubenet + `cluster network_profile.network_policy "calico"`, edit: overlay,
+	{name: "both", deployed: kubenet, edit: overlay + `net network_data_plane "cilium"`,
+		finding: "error network-step cluster", says: "Apply the move to overlay alone", remedy: `net network_data_plane`},
+	{name: "policy", deployed: kubenet + `net network_policy "calico"`, edit: overlay,
 		finding: "error network-step cluster"},
 }

@@ -35,6 +35,9 @@ func (w *world) run(name, script string) {
 			w.set(subnet+name+"wide", "virtual_network_name", network+name+".name")
 			w.set(subnet+name+"wide", "address_prefixes", `["10.8.2.0/23"]`)
 		default:
+			if block, inCluster := clusterBlocks[words[0]]; inCluster {
+				words[0], words[1] = "cluster", block+words[1]
+			}
 			w.ensure(scriptTypes[words[0]] + name)
 			w.write(scriptTypes[words[0]]+name, words[1], words[2])
 		}

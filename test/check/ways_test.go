@@ -17,9 +17,9 @@ const ownKubelet = ownIdentity + `cluster kubelet_identity.client_id azurerm_use
 
 // inPlace are the edits that azurerm replaces a cluster over, and that az makes without that.
 var inPlace = []refusal{
-	{name: "policy", deployed: flat + `cluster network_profile.network_policy "azure"`, edit: `cluster network_profile.network_policy "calico"`},
-	{name: "range", deployed: overlay + `cluster network_profile.pod_cidr "192.168.0.0/18"`, edit: `cluster network_profile.pod_cidr "192.168.0.0/16"`},
-	{name: "basic", deployed: kubenet + `cluster network_profile.load_balancer_sku "basic"`, edit: `cluster network_profile.load_balancer_sku`},
+	{name: "policy", deployed: flat + `net network_policy "azure"`, edit: `net network_policy "calico"`},
+	{name: "range", deployed: overlay + `net pod_cidr "192.168.0.0/18"`, edit: `net pod_cidr "192.168.0.0/16"`},
+	{name: "basic", deployed: kubenet + `net load_balancer_sku "basic"`, edit: `net load_balancer_sku`},
 	{name: "kubelet", deployed: ownIdentity, edit: ownKubelet},
 	{name: "key", deployed: `cluster tags null`, edit: `cluster linux_profile.ssh_key.key_data local.bob`},
 }
