@@ -125,7 +125,7 @@ func TestASnapshotIsJudgedLikeAState(t *testing.T) {
 
 func TestWhatCannotBeJudgedIsNamed(t *testing.T) {
 	assert.Regexp(t, "newer than the catalogue.*offers 1.51", audit(t, state(t, "", at("1.50.1")), 0, "1.51").Report.NotChecked)
-	assert.ErrorContains(t, Judge("", []byte(`{"format_version": 2, "resources": []}`), Options{}).Err, "the snapshot has format_version 2")
+	require.ErrorContains(t, Judge("", []byte(`{"format_version": 2, "resources": []}`), Options{}).Err, "the snapshot has format_version 2")
 	assert.ErrorContains(t, Judge("", []byte(`{"resources": [], "version": 5}`), Options{}).Err, "state format 5")
 }
 
