@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 	"strings"
 	"time"
 
@@ -74,9 +73,9 @@ func newTransport(env Environment) (*http.Client, error) {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = 64
 	if path := env("SSL_CERT_FILE"); path != "" {
-		certificates, err := os.ReadFile(path)
+		certificates, err := env.file("SSL_CERT_FILE")
 		if err != nil {
-			return nil, fmt.Errorf("SSL_CERT_FILE: %w", err)
+			return nil, err
 		}
 		roots, err := x509.SystemCertPool()
 		if err != nil {

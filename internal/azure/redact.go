@@ -3,6 +3,7 @@ package azure
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/secret"
 )
@@ -14,31 +15,35 @@ var labelMaps = []string{"tags", "nodeLabels"}
 // POST, but a few services return one to a plain GET.
 func Redact(body Body) []string {
 	var paths []string
-	var clean func(value any, path string, labels bool) any
-	clean = func(value any, path string, labels bool) any {
+	// holder is the name of the property that has the value, or the list that it is in.
+	var clean func(value any, path, holder string) any
+	clean = func(value any, path, holder string) any {
 		switch value := value.(type) {
 		case Body:
+			entry, _ := value["name"].(string)
 			for name, field := range value {
-				if !labels && secret.IsName(name) && holdsSecret(name, field) {
+				// A "value" is what its entry or its holder is called, as with an environment variable.
+				named := secret.IsName(name) || name == "value" && (secret.IsName(entry) || secret.IsName(strings.TrimSuffix(holder, "s")))
+				if named && !slices.Contains(labelMaps, holder) && holdsSecret(name, field) {
 					delete(value, name)
 					paths = append(paths, (path + "." + name)[1:])
 					continue
 				}
-				value[name] = clean(field, path+"."+name, slices.Contains(labelMaps, name))
+				value[name] = clean(field, path+"."+name, name)
 			}
 		case []any:
 			for index, item := range value {
-				value[index] = clean(item, fmt.Sprintf("%s[%d]", path, index), false)
+				value[index] = clean(item, fmt.Sprintf("%s[%d]", path, index), holder)
 			}
 		case string:
-			if cleaned := secret.ReplaceCredentials(value, "REDACTED"); cleaned != value {
+			if cleaned := new(secret.Set).Redact(value); cleaned != value {
 				paths = append(paths, path[1:])
-				return cleaned
+				return strings.ReplaceAll(cleaned, secret.Mask, "REDACTED")
 			}
 		}
 		return value
 	}
-	clean(body, "", false)
+	clean(body, "", "")
 	slices.Sort(paths)
 	return paths
 }

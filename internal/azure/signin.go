@@ -2,6 +2,7 @@ package azure
 
 import (
 	"context"
+	"crypto/rsa"
 	"errors"
 	"fmt"
 	"net/http"
@@ -122,6 +123,9 @@ func (s signIn) principalCredential(given settings, job tokenService) (azcore.To
 		chain, key, err := openCertificate(given.certificate, s.env("ARM_CLIENT_CERTIFICATE_PASSWORD"))
 		if err != nil {
 			return nil, "", err
+		}
+		if _, isRSA := key.(*rsa.PrivateKey); !isRSA {
+			return nil, "", errors.New("the client certificate's key is not RSA, which is all that the Azure SDK takes; make a certificate with an RSA key")
 		}
 		credential, err := azidentity.NewClientCertificateCredential(given.tenant, given.client, chain, key,
 			&azidentity.ClientCertificateCredentialOptions{ClientOptions: s.options, DisableInstanceDiscovery: private})

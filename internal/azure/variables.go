@@ -18,6 +18,9 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
+// maxFileBytes leaves room for a bundle of all public certificate authorities.
+const maxFileBytes = 4 << 20
+
 // Environment looks up an environment variable, as os.Getenv does.
 type Environment func(name string) string
 
@@ -92,26 +95,37 @@ func (env Environment) first(names ...string) string {
 
 // orFile returns the variable, or else the content of the file that fileVariable names.
 func (env Environment) orFile(name, fileVariable string) (string, error) {
-	path := env(fileVariable)
-	if value := env.first(name); value != "" || path == "" {
+	if value := env.first(name); value != "" {
 		return value, nil
 	}
-	text, err := userfile.Read(path, 1<<20)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", fileVariable, err)
-	}
-	return strings.TrimSpace(string(text)), nil
+	text, err := env.file(fileVariable)
+	return strings.TrimSpace(string(text)), err
 }
 
-func (env Environment) certificate() (content []byte, err error) {
-	if encoded := env.first("ARM_CLIENT_CERTIFICATE"); encoded != "" {
-		if content, err = base64.StdEncoding.DecodeString(encoded); err != nil {
-			return nil, errors.New("ARM_CLIENT_CERTIFICATE is not base64")
-		}
-	} else if path := env("ARM_CLIENT_CERTIFICATE_PATH"); path != "" {
-		if content, err = os.ReadFile(path); err != nil {
-			return nil, fmt.Errorf("ARM_CLIENT_CERTIFICATE_PATH: %w", err)
-		}
+// file reads the file that a variable names, if it is set. An error never quotes the variable,
+// which may hold the secret in place of its path.
+func (env Environment) file(name string) ([]byte, error) {
+	if env(name) == "" {
+		return nil, nil
+	}
+	content, err := userfile.Read(env(name), maxFileBytes)
+	if failed, isPathError := errors.AsType[*os.PathError](err); isPathError {
+		return nil, fmt.Errorf("%s: %s: %w; set it to the path of a file that you can read", name, failed.Op, failed.Err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return content, nil
+}
+
+func (env Environment) certificate() ([]byte, error) {
+	encoded := env.first("ARM_CLIENT_CERTIFICATE")
+	if encoded == "" {
+		return env.file("ARM_CLIENT_CERTIFICATE_PATH")
+	}
+	content, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil {
+		return nil, errors.New("ARM_CLIENT_CERTIFICATE is not base64; for a file, set ARM_CLIENT_CERTIFICATE_PATH")
 	}
 	return content, nil
 }
