@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,10 +13,12 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/seed"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/snapshot"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
+
+const localState = "terraform.tfstate"
 
 func newSimCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -45,16 +44,24 @@ a deployed stack, use holdfast rehearse.`,
 	format := formatFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := checkDumpPath(*dump); err != nil {
+		if *dump == "-" {
+			return errors.New("--dump -: name a file")
+		}
+		if err := checkSnapshotPath("--dump", *dump, localState); err != nil {
 			return err
 		}
-		server, err := startSimulator(cmd, *from, options)
+		state, err := tfstate.Read(localState)
+		if err != nil {
+			// The command need not be Terraform, which reports a broken state itself.
+			state = &tfstate.State{}
+		}
+		server, err := startSimulator(cmd, *from, state, options)
 		if err != nil {
 			return err
 		}
 		defer server.Close()
 
-		warnOfForeignState(cmd, server)
+		warnOfForeignState(cmd, server, state)
 		if len(args) > 0 {
 			err = runOnSimulator(cmd, server, args)
 		} else {
@@ -62,7 +69,7 @@ a deployed stack, use holdfast rehearse.`,
 		}
 		reportSimulatorLimits(cmd, server)
 		if _, ran := errors.AsType[exitStatus](err); *dump != "" && (err == nil || ran) {
-			if err := dumpSimulator(server, *dump); err != nil {
+			if err := writeSnapshot(*dump, snapshot.Dump(server)); err != nil {
 				return err
 			}
 		}
@@ -71,26 +78,12 @@ a deployed stack, use holdfast rehearse.`,
 	return cmd
 }
 
-// checkDumpPath runs first, because at the end the resources would be lost.
-func checkDumpPath(path string) error {
-	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-		return fmt.Errorf("--dump %s: its folder does not exist; create it first", path)
-	}
-	if info, err := os.Stat(path); path == "-" || err == nil && info.IsDir() {
-		return fmt.Errorf("--dump %s: name a file", path)
-	}
-	return nil
-}
-
 // warnOfForeignState guards a deployed stack's state, from which an apply would drop whatever the
 // simulator does not hold.
-func warnOfForeignState(cmd *cobra.Command, server *armsim.Server) {
-	state, err := tfstate.Read("terraform.tfstate")
-	if err != nil {
-		return
-	}
+func warnOfForeignState(cmd *cobra.Command, server *armsim.Server, state *tfstate.State) {
+	lacks := func(id string) bool { return server.Get(id) == nil }
 	for _, resource := range state.Resources {
-		if _, err := armsim.ParseID(resource.Text("id")); err == nil && !resource.Data && server.Get(resource.Text("id")) == nil {
+		if !resource.Data && slices.ContainsFunc(snapshot.ResourceIDs(resource), lacks) {
 			fmt.Fprintf(cmd.ErrOrStderr(), "warning: terraform.tfstate has %s, which the simulator lacks, so an apply here would overwrite its record; "+
 				"for a real deployment use holdfast rehearse\n", resource.Address)
 			return
@@ -98,25 +91,23 @@ func warnOfForeignState(cmd *cobra.Command, server *armsim.Server) {
 	}
 }
 
-func startSimulator(cmd *cobra.Command, snapshotPath string, options armsim.Options) (*armsim.Server, error) {
-	var snapshot armsim.Snapshot
+func startSimulator(cmd *cobra.Command, snapshotPath string, state *tfstate.State, options armsim.Options) (*armsim.Server, error) {
+	var loaded armsim.Snapshot
 	if snapshotPath != "" {
 		data, err := readText(cmd, snapshotPath, armsim.MaxSnapshotBytes)
 		if err != nil {
 			return nil, fmt.Errorf("--azure: %w", err)
 		}
-		if snapshot, err = armsim.ParseSnapshot(data); err != nil {
+		if loaded, err = armsim.ParseSnapshot(data); err != nil {
 			return nil, fmt.Errorf("--azure %s: %w", snapshotPath, err)
 		}
-	}
-	if state, err := tfstate.Read("terraform.tfstate"); err == nil && snapshotPath != "" {
-		snapshot = seed.Complete(snapshot, state)
+		loaded = seed.Complete(loaded, state)
 	}
 	server, err := armsim.Start(options)
 	if err != nil {
 		return nil, err
 	}
-	if err := server.Load(snapshot); err != nil {
+	if err := server.Load(loaded); err != nil {
 		return nil, errors.Join(fmt.Errorf("--azure %s: %w", snapshotPath, err), server.Close())
 	}
 	if !options.On.IsZero() {
@@ -152,12 +143,4 @@ func reportSimulatorLimits(cmd *cobra.Command, server *armsim.Server) {
 	for _, host := range server.Blocked() {
 		fmt.Fprintf(cmd.ErrOrStderr(), "sim: refused a connection to %q\n", host)
 	}
-}
-
-func dumpSimulator(server *armsim.Server, path string) error {
-	var file bytes.Buffer
-	if err := writeJSON(&file, server.Snapshot()); err != nil {
-		return err
-	}
-	return userfile.Write(path, file.Bytes(), 0o600)
 }

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/snapshot"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
@@ -44,8 +46,9 @@ Exit code 2 means that the snapshot was written but lacks something.`,
 			return errors.New("--state is required; save the state with: terraform state pull > state.json")
 		case *parallel < 1:
 			return fmt.Errorf("--parallel is %d; it must be at least 1", *parallel)
-		case isSameFile(*statePath, *out):
-			return fmt.Errorf("--out %s would overwrite the state; name another file", *out)
+		}
+		if err := checkSnapshotPath("--out", *out, *statePath); err != nil {
+			return err
 		}
 		text, err := readText(cmd, *statePath, tfstate.MaxSize)
 		if err != nil {
@@ -68,7 +71,12 @@ Exit code 2 means that the snapshot was written but lacks something.`,
 		if err != nil {
 			return fmt.Errorf("%w; no snapshot was written", err)
 		}
-		reportTo, err := writeSnapshot(cmd, *out, taken)
+		reportTo := cmd.OutOrStdout()
+		if *out == "-" {
+			reportTo, err = cmd.ErrOrStderr(), writeJSON(cmd.OutOrStdout(), taken)
+		} else {
+			err = writeSnapshot(*out, taken)
+		}
 		if err != nil {
 			return err
 		}
@@ -77,16 +85,26 @@ Exit code 2 means that the snapshot was written but lacks something.`,
 	return cmd
 }
 
-// writeSnapshot returns the stream that is left free for the report.
-func writeSnapshot(cmd *cobra.Command, path string, taken *snapshot.Snapshot) (io.Writer, error) {
-	if path == "-" {
-		return cmd.ErrOrStderr(), writeJSON(cmd.OutOrStdout(), taken)
+// checkSnapshotPath runs first, because at the end the resources would be lost.
+func checkSnapshotPath(flag, path, statePath string) error {
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s %s: its folder does not exist; create it first", flag, path)
 	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("%s %s: name a file", flag, path)
+	}
+	if isSameFile(statePath, path) {
+		return fmt.Errorf("%s %s would overwrite the state; name another file", flag, path)
+	}
+	return nil
+}
+
+func writeSnapshot(path string, taken *armsim.Snapshot) error {
 	var content bytes.Buffer
 	if err := writeJSON(&content, taken); err != nil {
-		return nil, err
+		return err
 	}
-	return cmd.OutOrStdout(), userfile.Write(path, content.Bytes(), 0o600)
+	return userfile.Write(path, content.Bytes(), 0o600)
 }
 
 // printOutcome prints a report, and ends with exitFindings if it leaves work for the user.

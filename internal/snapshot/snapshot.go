@@ -15,16 +15,9 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/seed"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
-
-// Snapshot is the content of a snapshot file.
-type Snapshot struct {
-	FormatVersion int          `json:"format_version"`
-	Resources     []azure.Body `json:"resources"`
-	// Gone lists the data plane items that Azure no longer has.
-	Gone []string `json:"gone,omitempty"`
-}
 
 // Options tune Take.
 type Options struct {
@@ -68,7 +61,7 @@ type crawl struct {
 	// The maps are keyed by id in lower case, since Azure ignores case.
 	answers  map[string]*answer
 	followed map[string]bool
-	bodies   map[string]azure.Body
+	bodies   map[string]armsim.Object
 	gone     []string
 	report   Report
 	done     int
@@ -77,8 +70,8 @@ type crawl struct {
 // Take reads the state's resources and data sources, their parents, and whatever else the
 // provider reads to refresh them. What Azure refuses for good is in the report. Any other failure
 // is an error, because a snapshot with a chance gap would rehearse the wrong thing.
-func Take(ctx context.Context, client *azure.Client, state *tfstate.State, options Options) (*Snapshot, Report, error) {
-	c := &crawl{client: client, options: options, answers: map[string]*answer{}, followed: map[string]bool{}, bodies: map[string]azure.Body{}}
+func Take(ctx context.Context, client *azure.Client, state *tfstate.State, options Options) (*armsim.Snapshot, Report, error) {
+	c := &crawl{client: client, options: options, answers: map[string]*answer{}, followed: map[string]bool{}, bodies: map[string]armsim.Object{}}
 	c.report = Report{Findings: []Finding{}, Redacted: []Redaction{}}
 	var wave []read
 	locator := seed.NewLocator(state)
@@ -97,7 +90,7 @@ func Take(ctx context.Context, client *azure.Client, state *tfstate.State, optio
 			wave = append(wave, read{id: resource.Text("id") + versionList, need: needIfPresent, address: resource.Address})
 			continue
 		}
-		ids := resourceIDs(resource)
+		ids := ResourceIDs(resource)
 		if len(ids) == 0 {
 			c.report.add(Finding{Kind: Unsupported, Address: resource.Address, Detail: "it has no Resource Manager id to read"})
 		}
@@ -207,13 +200,12 @@ func (c *crawl) collect(r read) []read {
 }
 
 // finish sorts by id, which puts parents first and makes two snapshots comparable.
-func (c *crawl) finish() *Snapshot {
-	snapshot := &Snapshot{FormatVersion: 1, Resources: []azure.Body{}, Gone: c.gone}
+func (c *crawl) finish() *armsim.Snapshot {
+	snapshot := &armsim.Snapshot{FormatVersion: armsim.SnapshotFormat, Resources: []armsim.Object{}, Gone: c.gone}
 	for _, key := range slices.Sorted(maps.Keys(c.bodies)) {
 		body := c.bodies[key]
 		if paths := azure.Redact(body); len(paths) > 0 {
-			id, _ := body["id"].(string)
-			c.report.Redacted = append(c.report.Redacted, Redaction{ID: id, Properties: paths})
+			c.report.Redacted = append(c.report.Redacted, Redaction{ID: body.ID(), Properties: paths})
 		}
 		snapshot.Resources = append(snapshot.Resources, body)
 	}

@@ -2,7 +2,6 @@ package snapshot_test
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/seed"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/snapshot"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
@@ -53,16 +53,16 @@ func clientOf(t testing.TB, server *armsim.Server, policies ...policy.Policy) *a
 	return client
 }
 
-func take(t *testing.T, server *armsim.Server, state *tfstate.State) (*snapshot.Snapshot, snapshot.Report) {
+func take(t *testing.T, server *armsim.Server, state *tfstate.State) (*armsim.Snapshot, snapshot.Report) {
 	t.Helper()
 	taken, report, err := snapshot.Take(t.Context(), clientOf(t, server), state, snapshot.Options{Parallel: 4})
 	require.NoError(t, err)
 	return taken, report
 }
 
-func ids(taken *snapshot.Snapshot) (lowered []string) {
+func ids(taken *armsim.Snapshot) (lowered []string) {
 	for _, body := range taken.Resources {
-		lowered = append(lowered, strings.ToLower(fmt.Sprint(body["id"])))
+		lowered = append(lowered, strings.ToLower(body.ID()))
 	}
 	return lowered
 }
@@ -182,10 +182,37 @@ func TestStoresNoCredential(t *testing.T) {
 	connection := group + "/providers/Microsoft.Network/connections/office"
 	server, _ := production(t, armsim.Object{"id": connection, "properties": armsim.Object{"sharedKey": "hunter2"}})
 	taken, report := take(t, server, stateOf("azurerm_virtual_network_gateway_connection", connection))
-	text, err := json.Marshal(taken)
-	require.NoError(t, err)
-	assert.NotContains(t, string(text)+report.Text(), "hunter2")
+	assert.NotContains(t, fmt.Sprint(taken)+report.Text(), "hunter2")
 	assert.Equal(t, []snapshot.Redaction{{ID: connection, Properties: []string{"properties.sharedKey"}}}, report.Redacted)
+}
+
+func TestTheStateStandsInForASecretUnlessAzureHasLostIt(t *testing.T) {
+	const secret = vault + "/secrets/db"
+	server, _ := production(t, armsim.Object{"id": vault})
+	state := stateOf("azurerm_key_vault_secret", "https://keys.vault.azure.net/secrets/db/1")
+	state.Resources[0].Attributes["key_vault_id"], state.Resources[0].Attributes["value"] = vault, "from the state"
+
+	taken, report := take(t, server, state)
+	require.Len(t, report.Findings, 1)
+	assert.Equal(t, snapshot.Gone, report.Findings[0].Kind)
+	loaded := *taken
+	assert.Len(t, seed.Complete(loaded, state).Resources, len(loaded.Resources))
+
+	// Release 0.1.0 did not ask for secrets, so its snapshots do not say that one is gone.
+	loaded.Gone = nil
+	completed := seed.Complete(loaded, state).Resources
+	require.Len(t, completed, len(loaded.Resources)+1)
+	assert.Equal(t, secret, completed[len(loaded.Resources)].ID())
+	assert.Equal(t, "from the state", completed[len(loaded.Resources)].String("withheld.versions.1.value"))
+}
+
+func TestADumpHoldsNoSecretOfTheState(t *testing.T) {
+	site, link := group+"/providers/Microsoft.Web/sites/app", group+"/providers/Microsoft.Network/connections/office"
+	state := stateOf("azurerm_linux_web_app", site, "azurerm_virtual_network_gateway_connection", link)
+	state.Resources[0].Attributes["app_settings"], state.Resources[1].Attributes["shared_key"] = map[string]any{"A": "hunter2"}, "hunter2"
+	server, _ := production(t, seed.Complete(armsim.Snapshot{Resources: []armsim.Object{{"id": site}, {"id": link}}}, state).Resources...)
+	require.Contains(t, fmt.Sprint(server.Snapshot()), "hunter2")
+	assert.NotContains(t, fmt.Sprint(snapshot.Dump(server)), "hunter2")
 }
 
 type beforeRequest func(context.Context)

@@ -41,9 +41,9 @@ func inAzure(resource tfstate.Resource) bool {
 		!slices.Contains(localDataSources, resource.Type)
 }
 
-// resourceIDs returns what a refresh of the resource asks Resource Manager for. It is empty for
+// ResourceIDs returns what a refresh of the resource asks Resource Manager for. It is empty for
 // one that lives behind another API, such as an App Configuration key.
-func resourceIDs(resource tfstate.Resource) []string {
+func ResourceIDs(resource tfstate.Resource) []string {
 	id := resource.Text("id")
 	if strings.HasPrefix(resource.Type, "azapi_") {
 		id, _, _ = strings.Cut(id, "?")

@@ -74,7 +74,5 @@ func takeSnapshot(t *testing.T, from *holdfasttest.Azure, state *tfstate.State) 
 	file, err := json.Marshal(taken)
 	require.NoError(t, err)
 	assert.Empty(t, regexp.MustCompile(`Passw0rd|[A-Za-z0-9+/]{86}==`).FindAllString(string(file), -1))
-	loaded, err := armsim.ParseSnapshot(file)
-	require.NoError(t, err)
-	return loaded
+	return *taken
 }
