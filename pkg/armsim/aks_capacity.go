@@ -111,7 +111,7 @@ func checkPodRoom(t transition) error {
 		return nil
 	}
 	// A range that only grows cannot make things worse.
-	isNew := t.before.cluster.Has(network+"networkPlugin") && isOverlay(cluster) && !isOverlay(t.before.cluster)
+	isNew := t.before.cluster.Has(networkPlugin) && isOverlay(cluster) && !isOverlay(t.before.cluster)
 	if needed := nodes * podAddressesPerNode; needed > addressesIn(pods) && (grows || isNew) {
 		return badRequest("InsufficientSubnetSize", "Pre-allocated IPs %d exceeds IPs available %d in pod range %s: each of %d nodes takes a /24.",
 			needed, addressesIn(pods), pods, nodes).at("networkProfile.podCIDR")
@@ -172,11 +172,4 @@ func checkWorkspaceExists(t transition) error {
 		return badRequest("BadRequest", "Unable to retrieve log analytics workspace %s. Create it again, or disable the monitoring add-on.", workspace)
 	}
 	return nil
-}
-
-// madeHere reports whether a client created the resource on this simulator. If so, nothing about
-// it can have been left out of a snapshot.
-func (s *Store) madeHere(id ID) bool {
-	n := s.nodes[id.key()]
-	return n != nil && n.complete
 }

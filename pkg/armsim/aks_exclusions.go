@@ -28,7 +28,7 @@ func checkSupportPlan(cluster Object) error {
 func checkPrivateAccess(cluster Object) error {
 	_, notAnID := ParseID(cluster.String(privateZone))
 	switch {
-	case !cluster.Bool(apiServerAccess + "enablePrivateCluster"):
+	case !cluster.Bool(privateCluster):
 		return nil
 	case cluster.Has(authorizedRanges):
 		return invalidParameter("apiServerAccessProfile.authorizedIPRanges", "A private cluster cannot have authorized IP ranges.")
@@ -108,11 +108,11 @@ func checkLabels(c *Change) error {
 
 func checkWindowsPool(c *Change) error {
 	switch {
-	case !isWindowsPool(c.New):
+	case !isWindowsPool(c.New) || c.Old != nil:
 		return nil
-	case c.Old == nil && isKubenet(c.Parent):
+	case isKubenet(c.Parent):
 		return invalidParameter("agentPoolProfile.osType", "A Windows pool needs the azure network plugin, and the cluster has kubenet.")
-	case c.Old == nil && hasCilium(c.Parent):
+	case hasCilium(c.Parent):
 		return invalidParameter("agentPoolProfile.osType", "A cluster with the Cilium data plane cannot have a Windows pool.")
 	}
 	return nil

@@ -14,21 +14,20 @@ func checkClusterNetwork(c *Change) error {
 }
 
 func checkOneWayNetwork(c *Change) error {
-	const private = apiServerAccess + "enablePrivateCluster"
-	toOverlay := c.New.is(network+"networkPlugin", "azure") && isOverlay(c.New)
+	toOverlay := c.New.is(networkPlugin, "azure") && isOverlay(c.New)
 	switch {
-	case c.changes(network+"networkPlugin") && (!toOverlay || !isKubenet(c.Old)):
-		return c.notAllowed(network + "networkPlugin")
-	case c.changes(network + "networkPluginMode"):
-		return c.notAllowed(network + "networkPluginMode")
-	case c.changes(network+"networkDataplane") && hasCilium(c.Old):
-		return c.notAllowed(network + "networkDataplane")
-	case c.changes(network+"loadBalancerSku") && !c.New.is(network+"loadBalancerSku", "standard"):
-		return c.notAllowed(network + "loadBalancerSku")
+	case c.changes(networkPlugin) && (!toOverlay || !isKubenet(c.Old)):
+		return c.notAllowed(networkPlugin)
+	case c.changes(pluginMode):
+		return c.notAllowed(pluginMode)
+	case c.changes(networkDataplane) && hasCilium(c.Old):
+		return c.notAllowed(networkDataplane)
+	case c.changes(balancerSKU) && !c.New.is(balancerSKU, "standard"):
+		return c.notAllowed(balancerSKU)
 	case c.changes(podRange) && !movesToOverlay(c) && !growsPodRange(c):
 		return c.notAllowed(podRange)
-	case c.Old.Bool(private) != c.New.Bool(private) && !c.New.Bool(apiServerAccess+"enableVnetIntegration"):
-		return c.notAllowed(private)
+	case c.Old.Bool(privateCluster) != c.New.Bool(privateCluster) && !c.New.Bool(apiServerAccess+"enableVnetIntegration"):
+		return c.notAllowed(privateCluster)
 	}
 	return nil
 }
@@ -43,7 +42,7 @@ func growsPodRange(c *Change) bool {
 
 // movesToOverlay is false for a snapshot that does not say what the network was.
 func movesToOverlay(c *Change) bool {
-	return c.Old.Has(network+"networkPlugin") && !isOverlay(c.Old) && isOverlay(c.New)
+	return c.Old.Has(networkPlugin) && !isOverlay(c.Old) && isOverlay(c.New)
 }
 
 func checkMoveToOverlay(c *Change) error {
@@ -63,7 +62,7 @@ func checkMoveToOverlay(c *Change) error {
 func checkMoveToCilium(c *Change) error {
 	const target = "networkProfile.networkDataplane"
 	switch {
-	case !hasCilium(c.New) || hasCilium(c.Old) || !c.Old.Has(network+"networkPlugin"):
+	case !hasCilium(c.New) || hasCilium(c.Old) || !c.Old.Has(networkPlugin):
 		return nil
 	case isKubenet(c.Old):
 		return invalidParameter(target, "A kubenet cluster must move to overlay first, and to Cilium in a later update.")

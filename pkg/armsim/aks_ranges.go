@@ -1,6 +1,7 @@
 package armsim
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 )
@@ -39,13 +40,20 @@ func overlap(ours, theirs []netip.Prefix) (our, their netip.Prefix, found bool) 
 	return our, their, false
 }
 
+func checkApart(target string, ours []netip.Prefix, what string, theirs []netip.Prefix) error {
+	if our, their, found := overlap(ours, theirs); found {
+		return invalidParameter(target, our.String()+" overlaps the "+what+" "+their.String()+".")
+	}
+	return nil
+}
+
 func checkServiceRange(cluster Object) error {
 	services, err := netip.ParsePrefix(cluster.String(serviceRange))
 	if err != nil {
 		return nil
 	}
-	if our, reserved, found := overlap(rangesAt(cluster, serviceRange), reservedRanges); found {
-		return invalidParameter("networkProfile.serviceCIDR", our.String()+" overlaps the reserved range "+reserved.String()+".")
+	if err := checkApart("networkProfile.serviceCIDR", rangesAt(cluster, serviceRange), "reserved range", reservedRanges); err != nil {
+		return err
 	}
 	dns, err := netip.ParseAddr(cluster.String(network + "dnsServiceIP"))
 	switch {
@@ -64,19 +72,14 @@ func checkServiceRange(cluster Object) error {
 
 func checkPodRange(cluster Object) error {
 	pods := rangesAt(cluster, podRange)
-	if our, reserved, found := overlap(pods, reservedRanges); found {
-		return invalidParameter("networkProfile.podCIDR", our.String()+" overlaps the reserved range "+reserved.String()+".")
-	}
-	if our, services, found := overlap(pods, rangesAt(cluster, serviceRange)); found {
-		return invalidParameter("networkProfile.podCIDR", our.String()+" overlaps the service range "+services.String()+".")
-	}
-	return nil
+	return cmp.Or(checkApart("networkProfile.podCIDR", pods, "reserved range", reservedRanges),
+		checkApart("networkProfile.podCIDR", pods, "service range", rangesAt(cluster, serviceRange)))
 }
 
 // checkSubnetUse judges each pool's subnet when the cluster first uses it, and the address ranges
 // again when they change or the control plane is upgraded.
 func checkSubnetUse(t transition) error {
-	newPods := t.before.cluster.Has(network+"networkPlugin") && t.before.cluster.String(podRange) != t.after.cluster.String(podRange)
+	newPods := t.before.cluster.Has(networkPlugin) && t.before.cluster.String(podRange) != t.after.cluster.String(podRange)
 	for _, pool := range t.after.pools {
 		id, err := ParseID(pool.String(nodeSubnet))
 		if err != nil {
@@ -96,8 +99,8 @@ func checkSubnetUse(t transition) error {
 					services, taken).at("networkProfile.serviceCIDR")
 			}
 		}
-		if pods, taken, found := overlap(rangesAt(t.after.cluster, podRange), subnetRanges(subnet)); found && (isNew || newPods) {
-			return invalidParameter("networkProfile.podCIDR", pods.String()+" overlaps the nodes' subnet "+taken.String()+".")
+		if err := checkApart("networkProfile.podCIDR", rangesAt(t.after.cluster, podRange), "nodes' subnet", subnetRanges(subnet)); err != nil && (isNew || newPods) {
+			return err
 		}
 		if isNew {
 			if err := checkNodeSubnet(id, subnet); err != nil {
@@ -109,8 +112,8 @@ func checkSubnetUse(t transition) error {
 }
 
 func checkNodeSubnet(id ID, subnet Object) error {
-	if our, reserved, found := overlap(subnetRanges(subnet), reservedRanges); found {
-		return invalidParameter("agentPoolProfile.vnetSubnetID", "Its range "+our.String()+" overlaps the reserved range "+reserved.String()+".")
+	if err := checkApart("agentPoolProfile.vnetSubnetID", subnetRanges(subnet), "reserved range", reservedRanges); err != nil {
+		return err
 	}
 	if subnet.Has("properties.delegations") && !isDelegatedTo(subnet, clusterType) {
 		return badRequest("SubnetIsDelegated", "AgentPoolProfile subnet with id %s cannot be used as it's a delegated subnet.", id)

@@ -1,7 +1,8 @@
 package armsim_test
 
 import (
-	"fmt"
+	"cmp"
+	"maps"
 	"net/http"
 	"testing"
 
@@ -14,13 +15,14 @@ import (
 const (
 	nodes    = vnet + "/subnets/nodes"
 	spare    = vnet + "/subnets/spare"
-	dnsZone  = group + "/providers/Microsoft.Network/privateDnsZones/privatelink.westeurope.azmk8s.io"
-	ipPrefix = group + "/providers/Microsoft.Network/publicIPPrefixes/out"
-	nic      = group + "/providers/Microsoft.Network/networkInterfaces/nic"
+	dnsZone  = inGroup + "Network/privateDnsZones/privatelink.westeurope.azmk8s.io"
+	ipPrefix = inGroup + "Network/publicIPPrefixes/out"
+	nic      = inGroup + "Network/networkInterfaces/nic"
 
 	access   = "properties.apiServerAccessProfile."
 	balancer = network + "loadBalancerProfile."
 	invalid  = "InvalidParameter"
+	overlaps = "ServiceCidrOverlapExistingSubnetsCidr"
 	tooSmall = "InsufficientSubnetSize"
 	badPorts = "InvalidLoadBalancerProfileAllocatedOutboundPorts"
 )
@@ -39,17 +41,6 @@ type edge struct {
 	code, text              string
 }
 
-func (e edge) write(a azure, values object) response {
-	id, body := cluster, clusterBody(nil)
-	if e.at != "" {
-		id, body = e.at, poolBody(nil)
-	}
-	if stored := a.Get(id); stored != nil {
-		body = stored
-	}
-	return a.send(http.MethodPut, id, with(with(body, e.both), values))
-}
-
 func testEdges(t *testing.T, edges []edge) {
 	t.Helper()
 	for _, e := range edges {
@@ -63,15 +54,16 @@ func testEdges(t *testing.T, edges []edge) {
 			if e.prepare != nil {
 				e.prepare(a)
 			}
-			before := a.Snapshot()
-			refusal := e.write(a, e.refused)
-			assert.Equal(t, http.StatusBadRequest, refusal.status)
-			assert.Equal(t, e.code, refusal.code())
-			assert.Contains(t, refusal.body.String("message")+refusal.body.String("error.message"), e.text)
-			require.Equal(t, before, a.Snapshot(), "a refused write must change nothing")
-
-			answer := e.write(a, e.accepted)
-			assert.Less(t, answer.status, http.StatusBadRequest, "%v", answer.body)
+			id := cmp.Or(e.at, cluster)
+			body := a.Get(id)
+			if body == nil && id == cluster {
+				body = clusterBody(nil)
+			} else if body == nil {
+				body = poolBody(nil)
+			}
+			body = with(body, e.both)
+			a.requireRefused(id, with(body, e.refused), http.StatusBadRequest, e.code, e.text)
+			a.put(id, with(body, e.accepted))
 		})
 	}
 }
@@ -101,25 +93,24 @@ func delegatedTo(service string) object {
 
 // flat is a cluster whose nodes take 31 of the subnet's 251 addresses each.
 func flat(values object) object {
-	return joined(object{network + "networkPlugin": "azure", firstPool + "vnetSubnetID": nodes}, values)
+	return joined(object{plugin: "azure", firstPool + "vnetSubnetID": nodes}, values)
 }
 
 // joined adds more to a set of paths.
 func joined(paths, more object) object {
-	for path, value := range more {
-		paths[path] = value
-	}
+	maps.Copy(paths, more)
 	return paths
+}
+
+func upgrade(surge string) object {
+	return onPool(object{"orchestratorVersion": "1.33", "upgradeSettings.maxSurge": surge})
 }
 
 func TestAddressRefusals(t *testing.T) {
 	autoscaled := func(most int) object {
 		return onPool(object{"enableAutoScaling": true, "minCount": 1, "maxCount": most})
 	}
-	upgrade := func(surge string) object {
-		return onPool(object{"orchestratorVersion": "1.33", "upgradeSettings.maxSurge": surge})
-	}
-	kubenet := object{network + "networkPlugin": "kubenet", network + "podCidr": "10.128.0.0/14"}
+	kubenet := object{plugin: "kubenet", podRange: "10.128.0.0/14"}
 	testEdges(t, []edge{
 		{
 			name: "pods on the nodes' subnet", both: flat(nil), code: tooSmall, text: "279 exceeds IPs available 251",
@@ -134,7 +125,7 @@ func TestAddressRefusals(t *testing.T) {
 			name: "a pod subnet", deployed: flat(object{firstPool + "count": 8}), at: workPool, code: tooSmall,
 			accepted: onPool(object{"podSubnetID": spare, "count": 3}),
 		}, {
-			name: "surge nodes", deployed: flat(object{firstPool + "count": 7, firstPool + "orchestratorVersion": "1.32"}), at: systemPool,
+			name: "surge nodes", deployed: flat(object{firstPool + "count": 7, poolVersion: "1.32"}), at: systemPool,
 			refused: upgrade("15%"), accepted: upgrade("14%"), code: tooSmall, text: "surge nodes need 62",
 		}, {
 			name: "other users of the subnet", deployed: flat(object{firstPool + "count": 3}), at: systemPool,
@@ -145,46 +136,46 @@ func TestAddressRefusals(t *testing.T) {
 			},
 			refused: onPool(object{"count": 5}), accepted: onPool(object{"count": 4}), code: "SubnetIsFull", text: "other resources use 97",
 		}, {
-			name: "the pod range", deployed: object{network + "podCidr": "10.244.0.0/21"}, at: workPool,
+			name: "the pod range", deployed: object{podRange: "10.244.0.0/21"}, at: workPool,
 			refused: autoscaled(8), accepted: autoscaled(7), code: tooSmall, text: "2304 exceeds IPs available 2048",
 		}, {
 			name: "the pod range of a move to overlay", deployed: flat(object{firstPool + "count": 3}), both: object{network + "networkPluginMode": "overlay"},
-			refused: object{network + "podCidr": "10.244.0.0/23"}, accepted: object{network + "podCidr": "10.244.0.0/22"}, code: tooSmall,
+			refused: object{podRange: "10.244.0.0/23"}, accepted: object{podRange: "10.244.0.0/22"}, code: tooSmall,
 		}, {
 			name: "kubenet's routes", deployed: kubenet, at: workPool, refused: autoscaled(400), accepted: autoscaled(399), code: invalid, text: "400 nodes",
 		}, {
 			name: "services over any subnet", prepare: func(a azure) { a.subnet(spare, "10.0.1.0/24", nil) }, both: flat(nil),
-			accepted: object{network + "serviceCidr": "10.0.0.0/24"}, code: "ServiceCidrOverlapExistingSubnetsCidr", text: "10.0.1.0/24",
+			accepted: object{serviceRange: "10.0.0.0/24"}, code: overlaps, text: "10.0.1.0/24",
 		}, {
 			name: "services over a later subnet", deployed: flat(nil), prepare: func(a azure) { a.subnet(spare, "10.0.1.0/24", nil) },
-			refused: object{version: "1.34"}, accepted: object{firstPool + "count": 2}, code: "ServiceCidrOverlapExistingSubnetsCidr",
+			refused: object{version: "1.34"}, accepted: object{firstPool + "count": 2}, code: overlaps,
 		}, {
 			name: "services over a new pool's subnet", deployed: flat(nil), prepare: func(a azure) { a.subnet(spare, "10.0.1.0/24", nil) }, at: workPool,
-			refused: onPool(object{"vnetSubnetID": spare}), code: "ServiceCidrOverlapExistingSubnetsCidr",
+			refused: onPool(object{"vnetSubnetID": spare}), code: overlaps,
 		}, {
-			name: "DNS outside the services", both: object{network + "serviceCidr": "10.2.0.0/24"}, code: "DnsServiceIpOutOfServiceCidr",
+			name: "DNS outside the services", both: object{serviceRange: "10.2.0.0/24"}, code: "DnsServiceIpOutOfServiceCidr",
 			refused: object{network + "dnsServiceIP": "10.2.1.0"}, accepted: object{network + "dnsServiceIP": "10.2.0.254"},
 		}, {
 			name: "DNS at the first address", code: invalid, text: "first address",
 			refused: object{network + "dnsServiceIP": "10.0.0.1"}, accepted: object{network + "dnsServiceIP": "10.0.0.2"},
 		}, {
 			name: "a wide service range", code: invalid, text: "/12",
-			refused: object{network + "serviceCidr": "10.0.0.0/12"}, accepted: object{network + "serviceCidr": "10.0.0.0/13"},
+			refused: object{serviceRange: "10.0.0.0/12"}, accepted: object{serviceRange: "10.0.0.0/13"},
 		}, {
 			name: "reserved services", both: object{network + "dnsServiceIP": "192.0.0.10"}, code: invalid, text: "192.0.2.0/24",
-			refused: object{network + "serviceCidr": "192.0.0.0/22"}, accepted: object{network + "serviceCidr": "192.0.0.0/23"},
+			refused: object{serviceRange: "192.0.0.0/22"}, accepted: object{serviceRange: "192.0.0.0/23"},
 		}, {
 			name: "reserved pods", code: invalid, text: "172.30.0.0/16",
-			refused: object{network + "podCidr": "172.16.0.0/12"}, accepted: object{network + "podCidr": "172.16.0.0/13"},
+			refused: object{podRange: "172.16.0.0/12"}, accepted: object{podRange: "172.16.0.0/13"},
 		}, {
 			name: "a reserved subnet", prepare: func(a azure) { a.subnet(spare, "172.31.0.0/24", nil) }, code: invalid, text: "172.31.0.0/16",
 			refused: object{firstPool + "vnetSubnetID": spare}, accepted: object{firstPool + "vnetSubnetID": nodes},
 		}, {
 			name: "pods over services", code: invalid, text: "service range",
-			refused: object{network + "podCidr": "10.0.0.0/15"}, accepted: object{network + "podCidr": "10.1.0.0/16"},
+			refused: object{podRange: "10.0.0.0/15"}, accepted: object{podRange: "10.1.0.0/16"},
 		}, {
 			name: "pods over nodes", both: object{firstPool + "vnetSubnetID": nodes}, code: invalid, text: "nodes' subnet",
-			refused: object{network + "podCidr": "10.8.0.0/16"}, accepted: object{network + "podCidr": "10.9.0.0/16"},
+			refused: object{podRange: "10.8.0.0/16"}, accepted: object{podRange: "10.9.0.0/16"},
 		}, {
 			name: "a delegated subnet", code: "SubnetIsDelegated",
 			prepare: func(a azure) {
@@ -197,28 +188,28 @@ func TestAddressRefusals(t *testing.T) {
 			refused:  onPool(object{"addressPrefixes": []string{"10.8.4.0/22"}}),
 			accepted: onPool(object{"addressPrefixes": []string{"10.8.0.0/24", "10.8.4.0/22"}}),
 		}, {
-			name: "outbound ports, with the surge", deployed: object{balancer + "allocatedOutboundPorts": 4000}, at: systemPool,
+			name: "outbound ports, with the surge", deployed: object{ports: 4000}, at: systemPool,
 			refused: autoscaled(15), accepted: autoscaled(14), code: badPorts, text: "count 17, with surge nodes, requires 68000",
 		}, {
 			name: "fewer outbound addresses", code: badPorts, text: "given 1 outbound",
-			deployed: object{firstPool + "count": 20, balancer + "allocatedOutboundPorts": 4000, balancer + "managedOutboundIPs.count": 3},
+			deployed: object{firstPool + "count": 20, ports: 4000, balancer + "managedOutboundIPs.count": 3},
 			refused:  object{balancer + "managedOutboundIPs.count": 1}, accepted: object{balancer + "managedOutboundIPs.count": 2},
 		}, {
 			name: "an outbound prefix", prepare: func(a azure) { a.put(ipPrefix, located(object{"properties.prefixLength": 31})) }, code: badPorts,
-			both:    object{balancer + "allocatedOutboundPorts": 32000, balancer + "outboundIPPrefixes.publicIPPrefixes": []object{{"id": ipPrefix}}},
+			both:    object{ports: 32000, balancer + "outboundIPPrefixes.publicIPPrefixes": []object{{"id": ipPrefix}}},
 			refused: object{firstPool + "count": 4}, accepted: object{firstPool + "count": 3},
 		}, {
 			name: "ports in eights", code: badPorts, text: "multiple of 8",
-			refused: object{balancer + "allocatedOutboundPorts": 1004}, accepted: object{balancer + "allocatedOutboundPorts": 1000},
+			refused: object{ports: 1004}, accepted: object{ports: 1000},
 		},
 	})
 }
 
 func TestSettingsThatExcludeEachOther(t *testing.T) {
-	private := object{access + "enablePrivateCluster": true}
+	private := object{isPrivate: true}
 	windows := func(a azure) { a.pool(object{"osType": "Windows"}) }
-	overlay := object{network + "networkPlugin": "azure", network + "networkPluginMode": "overlay"}
-	cilium := object{network + "networkDataplane": "cilium"}
+	overlay := object{plugin: "azure", network + "networkPluginMode": "overlay"}
+	cilium := object{dataPlane: "cilium"}
 	pool := func(name, code, text string, refused, accepted object) edge {
 		return edge{name: name, deployed: object{}, at: workPool, refused: onPool(refused), accepted: onPool(accepted), code: code, text: text}
 	}
@@ -240,7 +231,7 @@ func TestSettingsThatExcludeEachOther(t *testing.T) {
 			object{"nodeLabels": object{"kubernetes.azure.com/x": "a"}}, object{"nodeLabels": object{"kubernetes.azure.com/scalesetpriority": "spot"}}),
 		pool("Windows 2019", "InvalidOSSKU", "1.33",
 			object{"osType": "Windows", "osSKU": "Windows2019"}, object{"osType": "Windows", "osSKU": "Windows2019", "orchestratorVersion": "1.32"}),
-		{name: "Windows on kubenet", deployed: object{network + "networkPlugin": "kubenet"}, at: workPool, refused: onPool(object{"osType": "Windows"}), code: invalid, text: "kubenet"},
+		{name: "Windows on kubenet", deployed: object{plugin: "kubenet"}, at: workPool, refused: onPool(object{"osType": "Windows"}), code: invalid, text: "kubenet"},
 		{name: "Windows on Cilium", deployed: cilium, at: workPool, refused: onPool(object{"osType": "Windows"}), code: invalid, text: "Cilium"},
 		{
 			name: "long-term support", both: object{"properties.supportPlan": "AKSLongTermSupport"}, code: invalid, text: "Premium",
@@ -248,7 +239,7 @@ func TestSettingsThatExcludeEachOther(t *testing.T) {
 		},
 		{name: "ranges on a private cluster", both: object{access + "authorizedIPRanges": []string{"203.0.113.0/24"}}, refused: private, code: invalid, text: "private"},
 		{
-			name: "no name at all", both: object{access + "enablePrivateCluster": true, access + "enablePrivateClusterPublicFQDN": false},
+			name: "no name at all", both: object{isPrivate: true, access + "enablePrivateClusterPublicFQDN": false},
 			refused: object{access + "privateDNSZone": "None"}, code: "NonePrivateDNSZonePublicFQDNDisabledError",
 		},
 		{name: "a zone for a system identity", both: private, refused: object{access + "privateDNSZone": dnsZone}, code: "SystemAssignedIdentityNotSupportedForCustomPrivateDNSZone"},
@@ -258,10 +249,10 @@ func TestSettingsThatExcludeEachOther(t *testing.T) {
 		},
 		{name: "overlay from a pod subnet", deployed: flat(object{firstPool + "podSubnetID": spare}), refused: overlay, accepted: cilium, code: invalid, text: "pod subnet"},
 		{name: "overlay and Cilium at once", deployed: flat(nil), both: overlay, refused: cilium, code: invalid, text: "in one update"},
-		{name: "kubenet to Cilium", deployed: object{network + "networkPlugin": "kubenet"}, both: overlay, refused: cilium, code: invalid, text: "overlay first"},
+		{name: "kubenet to Cilium", deployed: object{plugin: "kubenet"}, both: overlay, refused: cilium, code: invalid, text: "overlay first"},
 		{name: "Cilium over Windows", deployed: flat(nil), prepare: windows, refused: cilium, accepted: overlay, code: invalid, text: "Windows"},
 		{name: "Cilium under auto-provisioning", deployed: object{"properties.nodeProvisioningProfile.mode": "Auto"}, refused: cilium, code: invalid, text: "auto-provisioning"},
-		{name: "a larger pod range over Windows", deployed: object{}, prepare: windows, refused: object{network + "podCidr": "10.244.0.0/15"}, code: immutable, text: "podCidr"},
+		{name: "a larger pod range over Windows", deployed: object{}, prepare: windows, refused: object{podRange: "10.244.0.0/15"}, code: immutable, text: "podCidr"},
 		{
 			name: "a deleted workspace", code: "BadRequest", text: "Unable to retrieve log analytics workspace",
 			deployed: object{"properties.addonProfiles.omsagent": object{"enabled": true, "config": object{"logAnalyticsWorkspaceResourceID": workspace}}},
@@ -288,14 +279,15 @@ func TestASubnetInUseStays(t *testing.T) {
 	a.remove(vnet)
 }
 
+var asControl = object{"identity": object{"type": "UserAssigned", "userAssignedIdentities": object{control: object{}}}}
+
 func TestAMissingRoleRefusesOnlyIfItIsKnownToBeMissing(t *testing.T) {
 	const (
 		zoneRole, operatorRole = "b12aa53e-6015-4669-85d0-8515ebb3ae7f", "f1a07417-d97a-45cb-824c-7a7467783830"
 		noZoneRole             = "CustomPrivateDNSZoneMissingPermissionError"
 		noKubeletRole          = "CustomKubeletIdentityMissingPermissionError"
-		control, kubelet       = identities + "control", identities + "kubelet"
 	)
-	zone := object{access + "enablePrivateCluster": true, access + "privateDNSZone": dnsZone}
+	zone := object{isPrivate: true, access + "privateDNSZone": dnsZone}
 	ownKubelet := object{"properties.identityProfile.kubeletidentity.resourceId": kubelet}
 	for name, test := range map[string]struct {
 		needs object
@@ -324,8 +316,7 @@ func TestAMissingRoleRefusesOnlyIfItIsKnownToBeMissing(t *testing.T) {
 				principals[id] = a.put(id, located(nil)).String("properties.principalId")
 			}
 			a.put(test.scope+assignments+"one", with(assignment(test.role), object{"properties.principalId": principals[test.to]}))
-			body := with(clusterBody(test.needs), object{"identity": object{"type": "UserAssigned", "userAssignedIdentities": object{control: object{}}}})
-			assert.Equal(t, test.code, a.send(http.MethodPut, cluster, body).code())
+			assert.Equal(t, test.code, a.refusal(cluster, with(clusterBody(test.needs), asControl)))
 		})
 	}
 }
@@ -333,9 +324,9 @@ func TestAMissingRoleRefusesOnlyIfItIsKnownToBeMissing(t *testing.T) {
 func TestAzGrantsTheKubeletRole(t *testing.T) {
 	a := start(t)
 	a.put(cluster, clusterBody(nil))
-	principal := a.put(identities+"control", located(nil)).String("properties.principalId")
-	require.NoError(t, a.az(fmt.Sprintf("--enable-managed-identity --assign-identity %scontrol --assign-kubelet-identity %[1]skubelet", identities)))
-	requireFields(t, a.List("Microsoft.Authorization/roleAssignments")[0], object{"properties.principalId": principal, "properties.scope": identities + "kubelet"})
+	principal := a.put(control, located(nil)).String("properties.principalId")
+	require.NoError(t, a.az(assignIdentities))
+	requireFields(t, a.List("Microsoft.Authorization/roleAssignments")[0], object{"properties.principalId": principal, "properties.scope": kubelet})
 }
 
 func TestOnlyAnEmptyListClearsTheAuthorizedRanges(t *testing.T) {
@@ -351,10 +342,10 @@ func TestAClusterThatBreaksTheRulesTakesOtherUpdates(t *testing.T) {
 	a.subnet(nodes, "10.0.0.0/28", delegatedTo("Microsoft.Web/serverFarms"))
 	a.load(with(clusterBody(flat(object{
 		version: "1.24.9", "properties.supportPlan": "AKSLongTermSupport",
-		network + "serviceCidr": "10.0.0.0/8", network + "dnsServiceIP": "11.0.0.1", network + "podCidr": "172.16.0.0/12",
+		serviceRange: "10.0.0.0/8", network + "dnsServiceIP": "11.0.0.1", podRange: "172.16.0.0/12",
 		network + "outboundType": "loadBalancer", network + "loadBalancerSku": "basic",
-		balancer + "allocatedOutboundPorts": 60001, balancer + "managedOutboundIPs.count": 1,
-		access + "enablePrivateCluster": true, access + "authorizedIPRanges": []string{"203.0.113.0/24"},
+		ports: 60001, balancer + "managedOutboundIPs.count": 1,
+		isPrivate: true, access + "authorizedIPRanges": []string{"203.0.113.0/24"},
 		firstPool + "count": 5, firstPool + "maxPods": 5, firstPool + "vmSize": "Standard_B1s", firstPool + "osDiskType": "Ephemeral",
 		firstPool + "osDiskSizeGB": 500, firstPool + "nodeLabels": object{"kubernetes.io/role": "a"}, firstPool + "upgradeSettings.maxSurge": "0",
 	})), object{"id": cluster}))
@@ -366,13 +357,12 @@ func TestAClusterThatBreaksTheRulesTakesOtherUpdates(t *testing.T) {
 func TestBackfillTakesADeploymentAsItIs(t *testing.T) {
 	a := start(t)
 	a.subnet(nodes, "10.0.0.0/24", nil)
-	body := with(clusterBody(flat(object{firstPool + "count": 9, access + "enablePrivateCluster": true, access + "privateDNSZone": dnsZone})),
-		object{"identity": object{"type": "UserAssigned", "userAssignedIdentities": object{identities + "control": object{}}}})
+	body := with(clusterBody(flat(object{firstPool + "count": 9, isPrivate: true, access + "privateDNSZone": dnsZone})), asControl)
 	require.NoError(t, a.Backfill(func() error {
-		a.put(identities+"control", located(nil))
+		a.put(control, located(nil))
 		a.put(cluster, body)
 		return nil
 	}))
 	a.put(cluster, with(body, object{"tags.team": "a"}))
-	assert.Equal(t, tooSmall, a.send(http.MethodPut, cluster, with(body, object{firstPool + "count": 10})).code())
+	assert.Equal(t, tooSmall, a.refusal(cluster, with(body, object{firstPool + "count": 10})))
 }

@@ -63,7 +63,7 @@ func (s *Store) sizesRun() []string {
 		sizes = append(sizes, pool.body.String(poolSize))
 	}
 	for _, machine := range s.byType.stored(machineType) {
-		sizes = append(sizes, machine.body.String("properties.hardwareProfile.vmSize"))
+		sizes = append(sizes, machine.body.String(machineSize))
 	}
 	return sizes
 }
@@ -99,7 +99,7 @@ func checkQuota(t transition) error {
 	}
 	for _, machine := range t.store.within(t.id.subscription(), machineType) {
 		if machine.body.is("location", region) {
-			used += vCPUsOf(machine.body.String("properties.hardwareProfile.vmSize"))
+			used += vCPUsOf(machine.body.String(machineSize))
 		}
 	}
 	if used+required > t.store.vCPUQuota {

@@ -16,16 +16,16 @@ const azAPIVersion = "2025-10-02-preview"
 // azUpdates maps the flags of `az aks update` to the edit that each makes.
 var azUpdates = map[string]func(store *Store, cluster Object, value string){
 	"network-policy":      setsPath(network + "networkPolicy"),
-	"network-plugin":      setsPath(network + "networkPlugin"),
-	"network-plugin-mode": setsPath(network + "networkPluginMode"),
-	"network-dataplane":   setsPath(network + "networkDataplane"),
+	"network-plugin":      setsPath(networkPlugin),
+	"network-plugin-mode": setsPath(pluginMode),
+	"network-dataplane":   setsPath(networkDataplane),
 	"pod-cidr":            setsPath(podRange),
 	"ssh-key-value":       setsPath(clusterKeys + ".0.keyData"),
 	"api-server-authorized-ip-ranges": func(_ *Store, cluster Object, ranges string) {
 		cluster.Set(authorizedRanges, strings.FieldsFunc(ranges, func(r rune) bool { return r == ',' }))
 	},
 	"load-balancer-sku": func(_ *Store, cluster Object, sku string) {
-		cluster.Set(network+"loadBalancerSku", strings.ToLower(sku))
+		cluster.Set(balancerSKU, strings.ToLower(sku))
 	},
 	"assign-identity": func(_ *Store, cluster Object, id string) {
 		cluster.Set("identity", Object{"type": "UserAssigned", "userAssignedIdentities": Object{id: Object{}}})

@@ -8,7 +8,11 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const identities = group + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/"
+const (
+	identities       = inGroup + "ManagedIdentity/userAssignedIdentities/"
+	control, kubelet = identities + "control", identities + "kubelet"
+	assignIdentities = "--enable-managed-identity --assign-identity " + control + " --assign-kubelet-identity " + kubelet
+)
 
 func (a azure) az(flags string) error {
 	return a.AzAKSUpdate(strings.Fields("--resource-group rg --name aks " + flags)...)
@@ -23,11 +27,11 @@ func TestAnOperatorChangesAClusterInPlace(t *testing.T) {
 	require.NoError(t, a.az("--network-policy none"))
 	require.NoError(t, a.az("--pod-cidr 10.244.0.0/16"))
 	require.NoError(t, a.az("--load-balancer-sku=Standard"))
-	require.NoError(t, a.az("--enable-managed-identity --assign-identity "+identities+"control --assign-kubelet-identity "+identities+"kubelet --yes"))
+	require.NoError(t, a.az(assignIdentities+" --yes"))
 	requireFields(t, a.Get(cluster), object{
 		network + "networkPolicy": "none", network + "podCidrs": []string{"10.244.0.0/16", "fd12::/64"},
 		network + "loadBalancerSku": "standard", network + "loadBalancerProfile.managedOutboundIPs.count": 1,
-		"identity.type": "UserAssigned", "properties.identityProfile.kubeletidentity.resourceId": identities + "kubelet",
+		"identity.type": "UserAssigned", "properties.identityProfile.kubeletidentity.resourceId": kubelet,
 	})
 
 	for flags, text := range map[string]string{
@@ -59,6 +63,6 @@ func TestThePatchChannelWritesTheFullVersion(t *testing.T) {
 	sent := clusterBody(object{version: "1.33", "properties.autoUpgradeProfile.upgradeChannel": "patch"})
 	a.put(cluster, sent)
 	require.NoError(t, a.AutoUpgrade(cluster, "1.33.6"))
-	requireFields(t, a.Get(cluster), object{version: "1.33.6", firstPool + "orchestratorVersion": "1.33.6"})
-	requireFields(t, a.put(cluster, sent), object{version: "1.33", "properties.currentKubernetesVersion": "1.33.6"})
+	requireFields(t, a.Get(cluster), object{version: "1.33.6", poolVersion: "1.33.6"})
+	requireFields(t, a.put(cluster, sent), object{version: "1.33", running: "1.33.6"})
 }

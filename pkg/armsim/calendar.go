@@ -7,7 +7,8 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/catalogue"
 )
 
-// This file has the refusals that only a calendar brings. None of them touches what is deployed.
+// This file has the refusals that only a calendar brings: nothing has lapsed on the zero day.
+// None of them touches what is deployed.
 
 // SetDate moves the calendar to another day, as Options.On sets it at the start. The zero time
 // takes the calendar away. What is already deployed stays as it is.
@@ -17,16 +18,13 @@ func (s *Server) SetDate(on time.Time) {
 	s.store.versions.on = on
 }
 
-// lapsed is false without a calendar, as is every other test of the zero day.
-func (s *Store) lapsed(retirement catalogue.Retirement) bool { return retirement.Lapsed(s.versions.on) }
-
 func checkRetiredFeatures(c *Change) error {
 	switch {
 	case c.Old != nil:
 		return nil
-	case c.New.is(network+"loadBalancerSku", "basic") && c.Store.lapsed(catalogue.BasicLoadBalancer):
+	case c.New.is(balancerSKU, "basic") && catalogue.BasicLoadBalancer.Lapsed(c.Store.versions.on):
 		return invalidParameter("networkProfile.loadBalancerSku", "The Basic load balancer is retired, and a new cluster cannot have one.")
-	case addon(c.New, "httpApplicationRouting").Bool("enabled") && c.Store.lapsed(catalogue.HTTPApplicationRouting):
+	case addon(c.New, "httpApplicationRouting").Bool("enabled") && catalogue.HTTPApplicationRouting.Lapsed(c.Store.versions.on):
 		return invalidParameter("addonProfiles.httpApplicationRouting", "The add-on is retired, and a new cluster cannot have it.")
 	}
 	return nil

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	gateway     = group + "/providers/Microsoft.Network/applicationGateways/gateway"
+	gateway     = inGroup + "Network/applicationGateways/gateway"
 	currentSize = "Standard_D2ds_v5"
 	lapsed      = "K8sVersionNotSupported"
 	notOffered  = "VMSizeNotSupported"
@@ -35,23 +35,23 @@ func longTerm(values object) object {
 
 func TestDatedRefusals(t *testing.T) {
 	at := func(text string) object { return object{version: text} }
-	whole := func(text string) object { return object{version: text, firstPool + "orchestratorVersion": text} }
+	whole := func(text string) object { return object{version: text, poolVersion: text} }
 	size := func(name string) object { return object{firstPool + "vmSize": name} }
 	edges := []edge{
 		{name: "a new cluster", both: current(nil), refused: at("1.34"), accepted: at("1.35"), code: lapsed, text: "[1.35 1.36 1.37]"},
 		{name: "with long-term support", both: current(longTerm(nil)), refused: at("1.31"), accepted: at("1.32"), code: lapsed},
 		{name: "a patch of a lapsed version", deployed: at("1.34.1"), refused: at("1.34.2"), accepted: at("1.34"), code: lapsed},
 		{name: "the next version has lapsed", deployed: at("1.33"), refused: whole("1.34"), accepted: whole("1.35"), code: lapsed},
-		{name: "a jump without the pools", deployed: at("1.33"), refused: at("1.35"), accepted: whole("1.35"), code: "OperationNotAllowed", text: "together"},
-		{name: "a jump too far", deployed: at("1.30"), refused: whole("1.36"), accepted: whole("1.35"), code: "OperationNotAllowed", text: "[1.35.6]"},
-		{name: "a jump into long-term support", deployed: at("1.30"), both: longTerm(nil), refused: at("1.33"), accepted: whole("1.33"), code: "OperationNotAllowed"},
-		{name: "a skip while in support", deployed: whole("1.35"), both: whole("1.37"), accepted: longTerm(nil), code: "OperationNotAllowed", text: "[1.36.2]"},
+		{name: "a jump without the pools", deployed: at("1.33"), refused: at("1.35"), accepted: whole("1.35"), code: notAllowed, text: "together"},
+		{name: "a jump too far", deployed: at("1.30"), refused: whole("1.36"), accepted: whole("1.35"), code: notAllowed, text: "[1.35.6]"},
+		{name: "a jump into long-term support", deployed: at("1.30"), both: longTerm(nil), refused: at("1.33"), accepted: whole("1.33"), code: notAllowed},
+		{name: "a skip while in support", deployed: whole("1.35"), both: whole("1.37"), accepted: longTerm(nil), code: notAllowed, text: "[1.36.2]"},
 		{
 			name: "leaving long-term support", deployed: longTerm(at("1.34")), both: object{"properties.supportPlan": "KubernetesOfficial"},
 			accepted: at("1.35"), code: lapsed,
 		},
 		{
-			name: "a pool on a lapsed version", deployed: object{version: "1.35", firstPool + "orchestratorVersion": "1.33"}, at: workPool,
+			name: "a pool on a lapsed version", deployed: object{version: "1.35", poolVersion: "1.33"}, at: workPool,
 			refused: onPool(object{"orchestratorVersion": "1.34"}), accepted: onPool(object{"orchestratorVersion": "1.33"}), code: "AgentPoolK8sVersionNotSupported",
 		},
 		{name: "a closed series", refused: size("Standard_D2s_v3"), accepted: size("Standard_D2s_v4"), code: notOffered, text: "since 2026-07-31"},
@@ -104,12 +104,12 @@ func TestTheCalendarMoves(t *testing.T) {
 	a.SetDate(day("2026-11-30"))
 	a.put(workPool, poolBody(object{"vmSize": "Standard_B2s", "mode": "System"}))
 	a.remove(cluster)
-	requireFields(t, a.put(cluster, clusterBody(object{version: "1.34"})), object{"properties.currentKubernetesVersion": "1.34.9"})
+	requireFields(t, a.put(cluster, clusterBody(object{version: "1.34"})), object{running: "1.34.9"})
 
 	a.SetDate(day("2026-12-01"))
-	assert.Equal(t, lapsed, a.send(http.MethodPut, cluster+"2", clusterBody(object{version: "1.34"})).code())
+	assert.Equal(t, lapsed, a.refusal(cluster+"2", clusterBody(object{version: "1.34"})))
 	requireFields(t, a.put(cluster+"2", clusterBody(nil)), object{
-		version: "1.36", "properties.oidcIssuerProfile.enabled": true, firstPool + "nodeImageVersion": "AKSUbuntu-2404gen2containerd-202601.07.0",
+		version: "1.36", issuerOn: true, firstPool + "nodeImageVersion": "AKSUbuntu-2404gen2containerd-202601.07.0",
 	})
 
 	a.SetDate(day("2040-01-01"))
@@ -125,7 +125,7 @@ func TestAzUpgradesALapsedClusterWithItsPools(t *testing.T) {
 	a.SetDate(christmas.On)
 	upgrade := func(flags string) error { return a.AzAKSUpgrade(strings.Fields("-g rg -n aks " + flags)...) }
 	require.ErrorContains(t, upgrade(""), "--kubernetes-version is required")
-	require.ErrorContains(t, upgrade("--kubernetes-version 1.35 --control-plane-only"), "OperationNotAllowed")
+	require.ErrorContains(t, upgrade("--kubernetes-version 1.35 --control-plane-only"), notAllowed)
 	require.NoError(t, upgrade("--kubernetes-version 1.35"))
 	requireFields(t, a.Get(workPool), onPool(object{"currentOrchestratorVersion": "1.35.6", "nodeImageVersion": "AKSUbuntu-2404gen2containerd-202601.07.0"}))
 }
@@ -136,16 +136,16 @@ func TestLaterAPIVersionsRollBackAndResize(t *testing.T) {
 	a.put(cluster, clusterBody(object{version: "1.35"}))
 	move := func(query, to string) string {
 		defer a.get(workPool)
-		return a.send(http.MethodPut, workPool+query, poolBody(object{"orchestratorVersion": to})).code()
+		return a.refusal(workPool+query, poolBody(object{"orchestratorVersion": to}))
 	}
 	require.Empty(t, move("", "1.33.1")+move("", "1.34.1")+move("", "1.35.1"))
-	assert.Equal(t, "OperationNotAllowed", move("", "1.34.1"), "azurerm's API version")
-	assert.Equal(t, "OperationNotAllowed", move(rollback, "1.33.1"), "two steps")
+	assert.Equal(t, notAllowed, move("", "1.34.1"), "azurerm's API version")
+	assert.Equal(t, notAllowed, move(rollback, "1.33.1"), "two steps")
 	a.SetDate(day("2026-06-09"))
-	assert.Equal(t, "OperationNotAllowed", move(rollback, "1.34.1"), "after eight days")
+	assert.Equal(t, notAllowed, move(rollback, "1.34.1"), "after eight days")
 	a.SetDate(day("2026-06-08"))
 	assert.Empty(t, move(rollback, "1.34.1"))
-	assert.Equal(t, "OperationNotAllowed", move(rollback, "1.33.1"), "twice")
+	assert.Equal(t, notAllowed, move(rollback, "1.33.1"), "twice")
 
 	assert.Equal(t, currentSize, a.put(workPool+resize, poolBody(object{"vmSize": currentSize})).String("properties.vmSize"))
 }
@@ -156,9 +156,6 @@ func TestSizeRefusals(t *testing.T) {
 	}
 	const noRoom = "VMCannotFitEphemeralOSDisk"
 	quota := armsim.Options{VCPUQuota: 10}
-	upgrade := func(surge string) object {
-		return onPool(object{"orchestratorVersion": "1.33", "upgradeSettings.maxSurge": surge})
-	}
 	testEdges(t, []edge{
 		{name: "a small local disk", deployed: object{}, at: workPool, refused: ephemeral(currentSize, 76), accepted: ephemeral(currentSize, 75), code: noRoom, text: "75 GiB"},
 		{name: "the default disk", deployed: object{}, at: workPool, refused: ephemeral(currentSize, 0), accepted: ephemeral("Standard_D4ds_v5", 0), code: noRoom, text: "128 GiB"},
@@ -170,39 +167,8 @@ func TestSizeRefusals(t *testing.T) {
 			refused: onPool(object{"count": 4}), accepted: onPool(object{"count": 3}),
 		},
 		{
-			name: "the quota in a surge", options: quota, deployed: object{firstPool + "count": 4, firstPool + "orchestratorVersion": "1.32"}, at: systemPool,
+			name: "the quota in a surge", options: quota, deployed: object{firstPool + "count": 4, poolVersion: "1.32"}, at: systemPool,
 			refused: upgrade("2"), accepted: upgrade("1"), code: "QuotaExceeded",
 		},
 	})
-}
-
-func TestWhatASettingImplies(t *testing.T) {
-	for name, test := range map[string]struct{ sent, want object }{
-		"the Automatic SKU": {object{"sku.name": "Automatic"}, object{
-			network + "networkPolicy": "cilium", "properties.nodeProvisioningProfile.mode": "Auto", "properties.oidcIssuerProfile.enabled": true,
-			"properties.securityProfile.imageCleaner.intervalHours": 168, firstPool + "osSKU": "AzureLinux",
-			"properties.ingressProfile.webAppRouting.nginx.defaultIngressControllerType": "AnnotationControlled",
-		}},
-		"Istio":             {object{"properties.serviceMeshProfile.mode": "Istio"}, object{"properties.serviceMeshProfile.istio.components": object{}}},
-		"gMSA":              {object{"properties.windowsProfile.gmsaProfile.enabled": true}, object{"properties.windowsProfile.gmsaProfile.dnsServer": ""}},
-		"long-term support": {longTerm(nil), object{"properties.autoUpgradeProfile.upgradeChannel": "patch"}},
-		"advanced networking": {
-			object{network + "networkDataplane": "cilium", network + "advancedNetworking.enabled": true, network + "advancedNetworking.observability.enabled": false},
-			object{network + "advancedNetworking.security.enabled": true, network + "advancedNetworking.observability.enabled": false},
-		},
-		"all of the local disk": {object{firstPool + "vmSize": "Standard_D8pds_v5"}, object{
-			firstPool + "osDiskType": "Ephemeral", firstPool + "osDiskSizeGB": 300, firstPool + "nodeImageVersion": "AKSUbuntu-2204gen2arm64containerd-202601.07.0",
-		}},
-		"a disk that fits":   {object{firstPool + "vmSize": currentSize, firstPool + "osDiskSizeGB": 60}, object{firstPool + "osDiskType": "Ephemeral"}},
-		"a large managed OS": {object{firstPool + "vmSize": "Standard_D16s_v5"}, object{firstPool + "osDiskType": "Managed", firstPool + "osDiskSizeGB": 512}},
-	} {
-		t.Run(name, func(t *testing.T) { requireFields(t, start(t).put(cluster, clusterBody(test.sent)), test.want) })
-	}
-
-	a := start(t)
-	a.put(cluster, clusterBody(object{version: "1.37"}))
-	assert.Equal(t, "Windows2025", a.put(workPool, poolBody(object{"osType": "Windows"})).String("properties.osSKU"))
-	rules := a.put(group+"/providers/Microsoft.Network/networkSecurityGroups/nsg", located(nil)).Objects("properties.defaultSecurityRules")
-	requireFields(t, rules[5], object{"name": "DenyAllOutBound", "properties.access": "Deny", "properties.priority": 65500})
-	assert.Equal(t, 4, a.put(group+"/providers/Microsoft.Network/natGateways/nat", located(nil)).Int("properties.idleTimeoutInMinutes"))
 }

@@ -97,6 +97,14 @@ func (c *Change) notAllowed(path string) *Error {
 		"PropertyChangeNotAllowed", "Changing property '%s' is not allowed.", target).at(target)
 }
 
+// checkNameFree refuses a second resource with a name that is part of a host name.
+func (c *Change) checkNameFree(code string) error {
+	if other := c.Store.named(c.ID.Type, c.ID.Name); c.Old == nil && other != nil {
+		return Refuse(http.StatusConflict, code, "The name '%s' is already in use, by %s. It must be unique in all of Azure.", c.ID.Name, other.id)
+	}
+	return nil
+}
+
 // fill turns the body that was sent into the one that Azure would store.
 func (c *Change) fill() {
 	c.asked = c.ID
@@ -204,6 +212,17 @@ func (s *Store) create(id ID, body Object) {
 		change.fill()
 		change.save()
 	}
+}
+
+// put writes a resource for a data plane, under its type's rules. Locks do not reach that far.
+func (s *Store) put(id ID, body Object) error {
+	change := &Change{Store: s, ID: id, New: body.Clone()}
+	change.fill()
+	if err := change.check(); err != nil {
+		return err
+	}
+	change.save()
+	return nil
 }
 
 func now() string { return time.Now().UTC().Format(time.RFC3339) }

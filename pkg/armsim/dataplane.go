@@ -76,14 +76,3 @@ func (d *dataRequest) segment(index int) string {
 func noDataRoute(x *exchange) *Error {
 	return notSimulated(x.method, x.path, "This part of the data plane is not simulated.")
 }
-
-// put writes a resource for a data plane, under its type's rules. Locks do not reach that far.
-func (s *Store) put(id ID, body Object) error {
-	change := &Change{Store: s, ID: id, New: body.Clone()}
-	change.fill()
-	if err := change.check(); err != nil {
-		return err
-	}
-	change.save()
-	return nil
-}

@@ -3,12 +3,13 @@ package armsim
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 )
 
 // entryHeaders are the request headers that describe a blob, file or directory, beside its
 // metadata and those about its content.
-const entryHeaders = "x-ms-blob-type x-ms-access-tier x-ms-encryption-scope x-ms-acl x-ms-owner x-ms-group"
+var entryHeaders = strings.Fields("x-ms-blob-type x-ms-access-tier x-ms-encryption-scope x-ms-acl x-ms-owner x-ms-group")
 
 // entry answers for a blob, file or directory. Only the headers that describe it are kept, which
 // is all that azurerm reads back.
@@ -51,7 +52,7 @@ func (v storageService) entry(item Object, x *exchange) (reply, error) {
 		name := strings.ToLower(sent)
 		content := strings.TrimPrefix(strings.TrimPrefix(name, "x-ms-"), "blob-")
 		switch {
-		case strings.HasPrefix(name, metadataPrefix) || strings.Contains(entryHeaders+" ", name+" "):
+		case strings.HasPrefix(name, metadataPrefix) || slices.Contains(entryHeaders, name):
 			entry[name] = x.data.header.Get(sent)
 		case content != name && content != "content-length" && (strings.HasPrefix(content, "content-") || content == "cache-control"):
 			entry[content] = x.data.header.Get(sent)

@@ -2,7 +2,6 @@ package armsim
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -51,7 +50,7 @@ func readStorage(s *Server, r *http.Request, x *exchange) error {
 		_, err := io.Copy(io.Discard, r.Body)
 		return err
 	}
-	data, err := io.ReadAll(io.LimitReader(r.Body, MaxBodyBytes))
+	data, err := readBody(r)
 	switch {
 	case err != nil || len(data) == 0:
 	case data[0] == '{':
@@ -136,8 +135,8 @@ func (v storageService) write(s *Store, id ID, item Object, x *exchange) error {
 	}
 	for header, property := range v.headers {
 		text := x.data.header.Get(header)
-		if _, err := strconv.Atoi(text); err == nil {
-			properties[property] = json.Number(text)
+		if number, err := strconv.Atoi(text); err == nil {
+			properties[property] = number
 		} else if text == "true" || text == "false" {
 			properties[property] = text == "true"
 		} else if text != "" {

@@ -54,7 +54,8 @@ func routeVault(s *Store, vault *node, x *exchange) (reply, error) {
 		key += "/*"
 	}
 	route, known := vaultRoutes[key+"/"+last]
-	if !known && last != "versions" && len(x.data.segments) <= 3 {
+	isVersion := last != "versions" && last != "policy" && (x.method == http.MethodGet || x.method == http.MethodPatch)
+	if !known && (last == "" || isVersion) && len(x.data.segments) <= 3 {
 		route, known = vaultRoutes[key]
 	}
 	if !found || !known || route.permission == "set" && kind.name != "secret" {
@@ -186,6 +187,10 @@ func (c vaultCall) create() (Object, error) {
 	}
 	body := c.sent()
 	body.Set("properties.rotationPolicy", c.store.Get(c.id).Get("properties.rotationPolicy"))
+	return c.write(body)
+}
+
+func (c vaultCall) write(body Object) (Object, error) {
 	if err := c.store.put(c.id, body); err != nil {
 		return nil, err
 	}
@@ -196,10 +201,7 @@ func (c vaultCall) update() (Object, error) {
 	if c.store.Get(c.id) == nil {
 		return nil, c.notFound()
 	}
-	if err := c.store.put(c.id, patched(c.store.Get(c.id), c.sent())); err != nil {
-		return nil, err
-	}
-	return c.bundle(c.store.Get(c.id), "")
+	return c.write(patched(c.store.Get(c.id), c.sent()))
 }
 
 func (c vaultCall) pending() (Object, error) {

@@ -17,20 +17,20 @@ func TestClusterDefaults(t *testing.T) {
 			"type": "Microsoft.ContainerService/ManagedClusters",
 			"sku":  object{"name": "Base", "tier": "Free"},
 
-			"identity.tenantId":                   armsim.DefaultTenantID,
-			"properties.provisioningState":        "Succeeded",
-			"properties.nodeResourceGroup":        "MC_rg_aks_westeurope",
-			"properties.kubernetesVersion":        "1.33",
-			"properties.currentKubernetesVersion": "1.33.5",
-			"properties.servicePrincipalProfile":  object{"clientId": "msi"},
-			"properties.oidcIssuerProfile":        object{"enabled": false},
-			"properties.autoUpgradeProfile":       object{"nodeOSUpgradeChannel": "NodeImage"},
-			"properties.supportPlan":              "KubernetesOfficial",
-			"properties.linuxProfile":             nil,
-			"properties.windowsProfile":           nil,
+			"identity.tenantId":                  armsim.DefaultTenantID,
+			"properties.provisioningState":       "Succeeded",
+			"properties.nodeResourceGroup":       "MC_rg_aks_westeurope",
+			version:                              "1.33",
+			running:                              "1.33.5",
+			"properties.servicePrincipalProfile": object{"clientId": "msi"},
+			"properties.oidcIssuerProfile":       object{"enabled": false},
+			"properties.autoUpgradeProfile":      object{"nodeOSUpgradeChannel": "NodeImage"},
+			"properties.supportPlan":             "KubernetesOfficial",
+			"properties.linuxProfile":            nil,
+			"properties.windowsProfile":          nil,
 
-			network + "networkPlugin": "azure", network + "networkPluginMode": "overlay",
-			network + "networkDataplane": "azure", network + "networkPolicy": "none",
+			plugin: "azure", network + "networkPluginMode": "overlay",
+			dataPlane: "azure", network + "networkPolicy": "none",
 			network + "podCidrs": []string{"10.244.0.0/16"}, network + "serviceCidrs": []string{"10.0.0.0/16"},
 			network + "dnsServiceIP": "10.0.0.10", network + "loadBalancerProfile.managedOutboundIPs.count": 1,
 
@@ -43,26 +43,26 @@ func TestClusterDefaults(t *testing.T) {
 		},
 		"a key keeps its spelling": {object{"properties.linuxProfile": linuxProfile(untidy)}, object{clusterKey: untidy}},
 		"the issuer is on from 1.34": {
-			object{"properties.kubernetesVersion": "1.34"},
-			object{"properties.oidcIssuerProfile.enabled": true, "properties.currentKubernetesVersion": "1.34.1"},
+			object{version: "1.34"},
+			object{issuerOn: true, running: "1.34.1"},
 		},
 		"unless it is turned off": {
-			object{"properties.kubernetesVersion": "1.34.0", "properties.oidcIssuerProfile.enabled": false},
+			object{version: "1.34.0", issuerOn: false},
 			object{"properties.oidcIssuerProfile": object{"enabled": false}},
 		},
-		"kubenet": {object{network + "networkPlugin": "kubenet"}, object{firstPool + "maxPods": 110, network + "podCidr": "10.244.0.0/16"}},
+		"kubenet": {object{plugin: "kubenet"}, object{firstPool + "maxPods": 110, podRange: "10.244.0.0/16"}},
 		"flat Azure CNI": {
-			object{network + "networkPlugin": "azure"},
-			object{firstPool + "maxPods": 30, network + "podCidr": nil, "properties.windowsProfile": object{"adminUsername": "azureuser", "enableCSIProxy": true}},
+			object{plugin: "azure"},
+			object{firstPool + "maxPods": 30, podRange: nil, "properties.windowsProfile": object{"adminUsername": "azureuser", "enableCSIProxy": true}},
 		},
-		"Cilium": {object{network + "networkDataplane": "cilium"}, object{network + "networkPolicy": "cilium"}},
+		"Cilium": {object{dataPlane: "cilium"}, object{network + "networkPolicy": "cilium"}},
 		"NAT gateway": {
 			object{network + "outboundType": "managedNATGateway"},
 			object{network + "natGatewayProfile.idleTimeoutInMinutes": 4, network + "loadBalancerProfile.managedOutboundIPs": nil},
 		},
 		"private": {
-			object{"properties.apiServerAccessProfile.enablePrivateCluster": true},
-			object{"properties.apiServerAccessProfile.privateDNSZone": "system", "properties.privateLinkResources.0.groupId": "management"},
+			object{isPrivate: true},
+			object{access + "privateDNSZone": "system", "properties.privateLinkResources.0.groupId": "management"},
 		},
 		"autoscaler profile": {
 			object{"properties.autoScalerProfile.scan-interval": "30s"},
@@ -74,6 +74,23 @@ func TestClusterDefaults(t *testing.T) {
 			object{"identity": nil, "properties.servicePrincipalProfile": object{"clientId": "app", "secret": "s3cret"}},
 			object{"properties.servicePrincipalProfile": object{"clientId": "app"}, "properties.identityProfile": nil},
 		},
+		"the Automatic SKU": {object{"sku.name": "Automatic"}, object{
+			network + "networkPolicy": "cilium", "properties.nodeProvisioningProfile.mode": "Auto", issuerOn: true,
+			"properties.securityProfile.imageCleaner.intervalHours": 168, firstPool + "osSKU": "AzureLinux",
+			"properties.ingressProfile.webAppRouting.nginx.defaultIngressControllerType": "AnnotationControlled",
+		}},
+		"Istio":             {object{"properties.serviceMeshProfile.mode": "Istio"}, object{"properties.serviceMeshProfile.istio.components": object{}}},
+		"gMSA":              {object{"properties.windowsProfile.gmsaProfile.enabled": true}, object{"properties.windowsProfile.gmsaProfile.dnsServer": ""}},
+		"long-term support": {longTerm(nil), object{"properties.autoUpgradeProfile.upgradeChannel": "patch"}},
+		"advanced networking": {
+			object{dataPlane: "cilium", network + "advancedNetworking.enabled": true, network + "advancedNetworking.observability.enabled": false},
+			object{network + "advancedNetworking.security.enabled": true, network + "advancedNetworking.observability.enabled": false},
+		},
+		"all of the local disk": {object{firstPool + "vmSize": "Standard_D8pds_v5"}, object{
+			firstPool + "osDiskType": "Ephemeral", firstPool + "osDiskSizeGB": 300, firstPool + "nodeImageVersion": "AKSUbuntu-2204gen2arm64containerd-202601.07.0",
+		}},
+		"a disk that fits":   {object{firstPool + "vmSize": currentSize, firstPool + "osDiskSizeGB": 60}, object{firstPool + "osDiskType": "Ephemeral"}},
+		"a large managed OS": {object{firstPool + "vmSize": "Standard_D16s_v5"}, object{firstPool + "osDiskType": "Managed", firstPool + "osDiskSizeGB": 512}},
 		"unknown properties stay": {
 			object{"properties.future": object{"big": int64(1) << 60}, firstPool + "future": "x"},
 			object{"properties.future.big": int64(1) << 60, firstPool + "future": "x"},
@@ -88,7 +105,7 @@ func TestClusterDefaults(t *testing.T) {
 func TestGeneratedValuesHaveAzuresFormAndLast(t *testing.T) {
 	a := start(t)
 	sent := clusterBody(object{
-		"properties.oidcIssuerProfile.enabled":                       true,
+		issuerOn: true,
 		"properties.addonProfiles.ingressApplicationGateway.enabled": true,
 		"properties.httpProxyConfig.noProxy":                         []string{"example.test"},
 	})
@@ -116,7 +133,7 @@ func TestGeneratedValuesHaveAzuresFormAndLast(t *testing.T) {
 
 func TestAnUpdateGivesAnOldClusterNoNewDefaults(t *testing.T) {
 	a := start(t)
-	a.load(with(clusterBody(object{network + "networkPlugin": "kubenet"}), object{"id": cluster}))
+	a.load(with(clusterBody(object{plugin: "kubenet"}), object{"id": cluster}))
 	requireFields(t, a.put(cluster, with(a.Get(cluster), object{"tags.team": "x"})), object{
 		network + "networkPluginMode": nil, firstPool + "upgradeSettings.maxSurge": nil, "tags.team": "x",
 	})
@@ -173,7 +190,7 @@ func TestNetworkAndSubnetsAreOneView(t *testing.T) {
 
 	nic := located(object{"properties.ipConfigurations": []object{{"name": "x", "properties": object{"subnet": object{"id": vnet + "/subnets/b"}}}}})
 	for _, step := range [][2]string{{"one", "10.1.2.4"}, {"two", "10.1.2.5"}, {"one", "10.1.2.4"}} {
-		created := a.put(group+"/providers/Microsoft.Network/networkInterfaces/"+step[0], nic)
+		created := a.put(inGroup+"Network/networkInterfaces/"+step[0], nic)
 		assert.Equal(t, step[1], created.String("properties.ipConfigurations.0.properties.privateIPAddress"))
 	}
 
@@ -221,4 +238,13 @@ func TestWorkspaceDefaults(t *testing.T) {
 
 	a.load(located(object{"id": workspace}))
 	assert.True(t, a.put(workspace, located(object{"properties.features.disableLocalAuth": false})).Bool(accessMode), "also after a sparse snapshot")
+}
+
+func TestOtherDefaults(t *testing.T) {
+	a := start(t)
+	a.put(cluster, clusterBody(object{version: "1.37"}))
+	assert.Equal(t, "Windows2025", a.put(workPool, poolBody(object{"osType": "Windows"})).String("properties.osSKU"))
+	rules := a.put(inGroup+"Network/networkSecurityGroups/nsg", located(nil)).Objects("properties.defaultSecurityRules")
+	requireFields(t, rules[5], object{"name": "DenyAllOutBound", "properties.access": "Deny", "properties.priority": 65500})
+	assert.Equal(t, 4, a.put(inGroup+"Network/natGateways/nat", located(nil)).Int("properties.idleTimeoutInMinutes"))
 }

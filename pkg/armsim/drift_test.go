@@ -27,11 +27,11 @@ func TestAutoUpgrade(t *testing.T) {
 	a.put(workPool, poolBody(object{"orchestratorVersion": "1.33.1"}))
 
 	require.NoError(t, a.AutoUpgrade(cluster, "1.33.9"))
-	requireFields(t, a.Get(cluster), object{version: "1.33", "properties.currentKubernetesVersion": "1.33.9", firstPool + "currentOrchestratorVersion": "1.33.9"})
+	requireFields(t, a.Get(cluster), object{version: "1.33", running: "1.33.9", firstPool + "currentOrchestratorVersion": "1.33.9"})
 	assert.Equal(t, "1.33.9", a.Get(workPool).String("properties.orchestratorVersion"))
 
 	require.NoError(t, a.AutoUpgrade(cluster, "1.34.1"))
-	assert.Equal(t, "OperationNotAllowed", a.send(http.MethodPut, cluster, clusterBody(object{version: "1.33"})).code(), "the old pin is now a downgrade")
+	assert.Equal(t, notAllowed, a.refusal(cluster, clusterBody(object{version: "1.33"})), "the old pin is now a downgrade")
 	require.ErrorContains(t, a.AutoUpgrade(cluster, "1.33.9"), "no channel goes back")
 	require.ErrorContains(t, a.AutoUpgrade(cluster, "latest"), `"latest"`)
 }
@@ -59,7 +59,7 @@ func TestAnOperatorIsNotRefused(t *testing.T) {
 	require.NoError(t, a.Update(elsewhere, func(body object) {
 		body.Delete("properties.linuxProfile")
 		body.Set(firstPool+"vmSize", "Standard_D8s_v3")
-		body.Set("properties.oidcIssuerProfile.enabled", true)
+		body.Set(issuerOn, true)
 	}))
 	requireFields(t, a.Get(elsewhere), object{"properties.linuxProfile": nil, "properties.nodeResourceGroup": "MC_new_aks_westeurope"})
 	assert.NotEmpty(t, a.Get(elsewhere).String("properties.oidcIssuerProfile.issuerURL"))

@@ -3,7 +3,7 @@ package armsim_test
 import (
 	"bytes"
 	"encoding/json"
-	"io"
+	"maps"
 	"net/http"
 	"strings"
 	"testing"
@@ -19,23 +19,37 @@ type object = armsim.Object
 const (
 	subscription = "/subscriptions/" + armsim.DefaultSubscriptionID
 	group        = subscription + "/resourceGroups/rg"
-	cluster      = group + "/providers/Microsoft.ContainerService/managedClusters/aks"
+	inGroup      = group + "/providers/Microsoft."
+	cluster      = inGroup + "ContainerService/managedClusters/aks"
 	systemPool   = cluster + "/agentPools/system"
 	workPool     = cluster + "/agentPools/work"
-	machine      = group + "/providers/Microsoft.Compute/virtualMachines/vm"
-	workspace    = group + "/providers/Microsoft.OperationalInsights/workspaces/logs"
-	vnet         = group + "/providers/Microsoft.Network/virtualNetworks/vnet"
+	machine      = inGroup + "Compute/virtualMachines/vm"
+	workspace    = inGroup + "OperationalInsights/workspaces/logs"
+	vnet         = inGroup + "Network/virtualNetworks/vnet"
 
 	clusterKey = "properties.linuxProfile.ssh.publicKeys.0.keyData"
 	machineKey = "properties.osProfile.linuxConfiguration.ssh.publicKeys.0.keyData"
 	firstPool  = "properties.agentPoolProfiles.0."
 	network    = "properties.networkProfile."
+
+	issuerOn     = "properties.oidcIssuerProfile.enabled"
+	running      = "properties.currentKubernetesVersion"
+	isPrivate    = access + "enablePrivateCluster"
+	ports        = balancer + "allocatedOutboundPorts"
+	poolVersion  = firstPool + "orchestratorVersion"
+	plugin       = network + "networkPlugin"
+	podRange     = network + "podCidr"
+	serviceRange = network + "serviceCidr"
+	dataPlane    = network + "networkDataplane"
+	notAllowed   = "OperationNotAllowed"
 )
 
 // azure is a server with one resource group, and a bare HTTP client for it.
 type azure struct {
 	*armsim.Server
 	t testing.TB
+	// header is added to each request.
+	header http.Header
 }
 
 func start(t testing.TB, options ...armsim.Options) azure {
@@ -43,7 +57,7 @@ func start(t testing.TB, options ...armsim.Options) azure {
 	server, err := armsim.Start(append(options, armsim.Options{})[0])
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, server.Close()) })
-	a := azure{server, t}
+	a := azure{Server: server, t: t}
 	a.put(group, located(nil))
 	return a
 }
@@ -68,6 +82,7 @@ func (a azure) try(method, target, token string, body []byte) (response, error) 
 	if err != nil {
 		return response{}, err
 	}
+	maps.Copy(request.Header, a.header)
 	request.Header.Set("Authorization", token)
 	answer, err := a.HTTPClient().Do(request)
 	if err != nil {
@@ -75,9 +90,8 @@ func (a azure) try(method, target, token string, body []byte) (response, error) 
 	}
 	defer answer.Body.Close()
 	r := response{status: answer.StatusCode, header: answer.Header}
-	text, err := io.ReadAll(answer.Body)
-	if err == nil && len(text) > 0 {
-		decoder := json.NewDecoder(bytes.NewReader(text))
+	if method != http.MethodHead && strings.Contains(r.header.Get("Content-Type"), "json") {
+		decoder := json.NewDecoder(answer.Body)
 		decoder.UseNumber()
 		err = decoder.Decode(&r.body)
 	}
@@ -95,6 +109,12 @@ func (a azure) send(method, target string, body object) response {
 	r, err := a.try(method, target, a.bearer(), text)
 	require.NoError(a.t, err)
 	return r
+}
+
+// refusal returns the code with which a PUT is refused, or "".
+func (a azure) refusal(target string, body object) string {
+	a.t.Helper()
+	return a.send(http.MethodPut, target, body).code()
 }
 
 func (a azure) get(target string) response {

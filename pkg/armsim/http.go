@@ -95,29 +95,30 @@ func (s *Server) answer(x *exchange, rejection error) (answer reply) {
 }
 
 // readJSON signs the client in and reads the request's body.
-func (s *Server) readJSON(r *http.Request, x *exchange) (err error) {
-	if err = s.authenticate(r); err == nil {
-		x.body, err = readBody(r)
+func (s *Server) readJSON(r *http.Request, x *exchange) error {
+	if err := s.authenticate(r); err != nil {
+		return err
 	}
-	return err
+	data, err := readBody(r)
+	switch {
+	case err != nil:
+		return err
+	case strings.HasSuffix(r.URL.Path, "/draft/content"):
+		x.body = Object{plainText: string(data)}
+	case len(data) > 0:
+		if err := decodeJSON(data, &x.body); err != nil {
+			return invalidContent(err.Error())
+		}
+	}
+	return nil
 }
 
-func readBody(r *http.Request) (Object, error) {
+func readBody(r *http.Request) ([]byte, error) {
 	data, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, MaxBodyBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, Refuse(http.StatusRequestEntityTooLarge, "RequestEntityTooLarge", "The request content size exceeds the maximum size of 4 MB.")
 	}
-	var body Object
-	if err == nil && strings.HasSuffix(r.URL.Path, "/draft/content") {
-		return Object{plainText: string(data)}, nil
-	}
-	if err == nil && len(data) > 0 {
-		err = decodeJSON(data, &body)
-	}
-	if err != nil {
-		return nil, invalidContent(err.Error())
-	}
-	return body, nil
+	return data, err
 }
 
 func invalidContent(reason string) *Error {

@@ -19,8 +19,9 @@ type ID struct {
 	Type string
 	Name string
 
-	path   string
-	parent *ID
+	// folded is path in lower case.
+	path, folded string
+	parent       *ID
 }
 
 // ParseID reads a resource id in any letter case.
@@ -79,7 +80,8 @@ func (id ID) Child(typeName, name string) ID {
 	if typeName == subscriptionType || typeName == groupType || id.nests(typeName) {
 		segments = lastSegment(typeName)
 	}
-	return ID{Type: typeName, Name: name, path: id.path + "/" + segments + "/" + name, parent: &id}
+	path := id.path + "/" + segments + "/" + name
+	return ID{Type: typeName, Name: name, path: path, folded: strings.ToLower(path), parent: &id}
 }
 
 // nests tells a child type, such as a cluster's pools, from one that only attaches, such as a lock.
@@ -87,7 +89,7 @@ func (id ID) nests(typeName string) bool {
 	return id.Type != "" && strings.EqualFold(typeName, id.Type+"/"+lastSegment(typeName))
 }
 
-func (id ID) key() string { return strings.ToLower(id.path) }
+func (id ID) key() string { return id.folded }
 
 func (id ID) is(typeName string) bool { return strings.EqualFold(id.Type, typeName) }
 

@@ -17,17 +17,33 @@ func (s *Server) list(x *exchange, t *Type, parent ID) (reply, error) {
 	}
 	if t.list != nil {
 		bodies, err := t.list(&Call{Store: s.store, ID: parent, Query: x.query})
-		return page(s, x, bodies, func(body Object) string { return strings.ToLower(body.ID()) }, Object.Clone), err
+		key := func(body Object) string { return strings.ToLower(body.ID()) }
+		slices.SortFunc(bodies, func(a, b Object) int { return cmp.Compare(key(a), key(b)) })
+		return page(s, x, slices.CompactFunc(bodies, func(a, b Object) bool { return key(a) == key(b) }), key, Object.Clone), err
 	}
-	nodes := s.store.children(parent, t.Name)
-	if parent.is(subscriptionType) && t.Name != groupType {
-		nodes = s.store.within(parent, t.Name)
-	}
+	nodes := s.listing(x, func() []*node {
+		if parent.is(subscriptionType) {
+			return s.store.within(parent, t.Name)
+		}
+		return s.store.children(parent, t.Name)
+	})
 	// Whatever a filter means, it leaves an empty list of a resource's children empty.
 	if _, err := parseFilter(x.path, x.query); err != nil && (len(nodes) > 0 || !t.echoed || !parent.nests(t.Name)) {
 		return reply{}, err
 	}
 	return page(s, x, nodes, nodeKey, func(n *node) Object { return s.show(x, n.id) }), nil
+}
+
+// listing returns what find does in order of id, and spares a long list the search for each page.
+func (s *Server) listing(x *exchange, find func() []*node) []*node {
+	request := x.path + "?" + x.query.Get("$filter")
+	nodes := s.store.listings[request]
+	if nodes == nil {
+		if nodes = sortedByID(find()); len(nodes) > s.options.PageSize {
+			s.store.listings[request] = nodes
+		}
+	}
+	return nodes
 }
 
 // listResources lists the tracked resources of a group or subscription, without their properties.
@@ -39,9 +55,11 @@ func (s *Server) listResources(x *exchange, scope ID) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	nodes := s.store.under(scope, func(id ID) bool {
-		return id.Parent().is(groupType) && !strings.EqualFold(namespace(id.Type), authorizationNamespace) &&
-			filter.allows("resourceType", id.Type) && filter.allows("name", id.Name)
+	nodes := s.listing(x, func() []*node {
+		return s.store.under(scope, func(id ID) bool {
+			return id.Parent().is(groupType) && !strings.EqualFold(namespace(id.Type), authorizationNamespace) &&
+				filter.allows("resourceType", id.Type) && filter.allows("name", id.Name)
+		})
 	})
 	return page(s, x, nodes, nodeKey, func(n *node) Object {
 		body := s.store.view(n.id)
@@ -52,25 +70,23 @@ func (s *Server) listResources(x *exchange, scope ID) (reply, error) {
 
 func nodeKey(n *node) string { return n.id.key() }
 
-// page returns the entries after the request's $skiptoken. The token is the last key sent, so a
+// page returns the sorted entries after the request's $skiptoken. The token is the last key sent, so a
 // write between two pages neither repeats nor hides another entry.
 func page[T any](s *Server, x *exchange, entries []T, key func(T) string, render func(T) Object) reply {
-	after, byKey := x.query.Get("$skiptoken"), map[string]T{}
-	for _, entry := range entries {
-		if k := key(entry); k > after {
-			byKey[k] = entry
-		}
+	start, found := slices.BinarySearchFunc(entries, x.query.Get("$skiptoken"), func(entry T, token string) int { return cmp.Compare(key(entry), token) })
+	if found {
+		start++
 	}
-	keys, body := slices.Sorted(maps.Keys(byKey)), Object{}
-	if size := cmp.Or(s.options.PageSize, defaultPageSize); len(keys) > size {
-		keys = keys[:size]
+	entries, body := entries[start:], Object{}
+	if size := s.options.PageSize; len(entries) > size {
+		entries = entries[:size]
 		query := maps.Clone(x.query)
-		query.Set("$skiptoken", keys[size-1])
+		query.Set("$skiptoken", key(entries[size-1]))
 		body["nextLink"] = (&url.URL{Scheme: "https", Host: s.host, Path: x.path, RawQuery: query.Encode()}).String()
 	}
-	values := make([]Object, len(keys))
-	for i, k := range keys {
-		values[i] = render(byKey[k])
+	values := make([]Object, len(entries))
+	for i, entry := range entries {
+		values[i] = render(entry)
 	}
 	body["value"] = values
 	return ok(body)

@@ -3,7 +3,6 @@ package armsim_test
 import (
 	"net/http"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -12,8 +11,9 @@ import (
 )
 
 const (
-	vault        = group + "/providers/Microsoft.KeyVault/vaults/kv"
+	vault        = inGroup + "KeyVault/vaults/kv"
 	deletedVault = subscription + "/providers/Microsoft.KeyVault/locations/westeurope/deletedVaults/kv"
+	account      = inGroup + "Storage/storageAccounts/files"
 	vaultHost    = "https://kv.vault.azure.net"
 	secret       = vaultHost + "/secrets/db"
 	protected    = "properties.enablePurgeProtection"
@@ -37,6 +37,7 @@ func TestASecretsValueIsOnlyOnTheDataPlane(t *testing.T) {
 	assert.Equal(t, "SecretNotFound", a.get(secret+"/0123").code())
 	assert.Equal(t, a.get(secret).body.ID(), a.get(vault+"/secrets/db").body.String("properties.secretUriWithVersion"))
 	assert.NotContains(t, string(encode(t, []any{a.Snapshot(), a.get(vault + "/secrets").body, a.get(vaultHost + "/secrets").body})), "-value")
+	assert.Equal(t, armsim.CodeNotSimulated, a.send(http.MethodDelete, secret+"/pending", nil).code(), "only the item's own path deletes it")
 	assert.Equal(t, "PUT "+secret, a.Writes()[2].String())
 
 	unsigned, err := a.try(http.MethodGet, secret, "", nil)
@@ -53,7 +54,7 @@ func TestADeletedSecretKeepsItsNameUntilItIsPurged(t *testing.T) {
 	a.put(vault, located(nil))
 	a.put(secret, object{"value": "kept"})
 	a.remove(secret)
-	assert.Equal(t, "Conflict", a.send(http.MethodPut, secret, object{"value": "new"}).code())
+	assert.Equal(t, "Conflict", a.refusal(secret, object{"value": "new"}))
 	assert.Equal(t, "kept", a.send(http.MethodPost, deleted+"/recover", nil).body.String("value"))
 	a.remove(secret)
 	a.remove(deleted)
@@ -69,7 +70,7 @@ func TestADeletedVaultIsRecoveredWholeOrPurged(t *testing.T) {
 	a := start(t)
 	a.put(vault, located(nil))
 	a.remove(vault)
-	assert.Equal(t, "ConflictError", a.send(http.MethodPut, vault, located(nil)).code())
+	assert.Equal(t, "ConflictError", a.refusal(vault, located(nil)))
 	assert.Equal(t, http.StatusAccepted, a.send(http.MethodPost, deletedVault+"/purge", nil).status)
 
 	a.put(vault, located(object{protected: true}))
@@ -87,7 +88,7 @@ func TestAccessPoliciesMergeAndDecide(t *testing.T) {
 	a := start(t)
 	a.put(vault, located(policies("me", "Get")))
 	change := func(operation string, body object) []object {
-		a.send(http.MethodPut, vault+"/accessPolicies/"+operation, with(object{}, body))
+		a.send(http.MethodPut, vault+"/accessPolicies/"+operation, located(body))
 		return a.get(vault).body.Objects("properties.accessPolicies")
 	}
 	assert.Contains(t, a.send(http.MethodPut, secret, object{"value": "x"}).body.String("error.message"), "secrets set permission")
@@ -98,18 +99,16 @@ func TestAccessPoliciesMergeAndDecide(t *testing.T) {
 	assert.Equal(t, "Forbidden", a.get(secret).code())
 	assert.Len(t, change("remove", policies("you", "list")), 1)
 
-	a.send(http.MethodPatch, vault, with(object{}, object{"properties.enableRbacAuthorization": true}))
+	a.send(http.MethodPatch, vault, located(object{"properties.enableRbacAuthorization": true}))
 	assert.Equal(t, http.StatusOK, a.get(secret).status)
 }
 
 func TestNeighboursRefuse(t *testing.T) {
 	t.Parallel()
 	const (
-		providers = group + "/providers/Microsoft."
 		elsewhere = subscription + "/resourceGroups/other/providers/Microsoft."
-		zone      = providers + "Network/dnsZones/example.test"
-		server    = providers + "DBforPostgreSQL/flexibleServers/db"
-		account   = providers + "Storage/storageAccounts/files"
+		zone      = inGroup + "Network/dnsZones/example.test"
+		server    = inGroup + "DBforPostgreSQL/flexibleServers/db"
 		size      = "properties.storage.storageSizeGB"
 	)
 	a := start(t)
@@ -120,10 +119,10 @@ func TestNeighboursRefuse(t *testing.T) {
 	a.put(zone+"/A/www", object{})
 	a.put(server, located(object{size: 64}))
 	a.put(account, located(nil))
-	a.put(providers+"Cache/redis/cache", located(nil))
+	a.put(inGroup+"Cache/redis/cache", located(nil))
 	a.put(vnet, located(nil))
 	a.put(vnet+"/subnets/plain", object{})
-	a.put(vnet+"/subnets/db", with(object{}, object{"properties.delegations": []object{{"properties": object{"serviceName": "Microsoft.DBforPostgreSQL/flexibleServers"}}}}))
+	a.put(vnet+"/subnets/db", located(delegatedTo("Microsoft.DBforPostgreSQL/flexibleServers")))
 	inSubnet := func(name, access string) object {
 		return object{"properties.network": object{"delegatedSubnetResourceId": vnet + "/subnets/" + name, "publicNetworkAccess": access}}
 	}
@@ -145,8 +144,8 @@ func TestNeighboursRefuse(t *testing.T) {
 		{elsewhere + "DBforPostgreSQL/flexibleServers/db", nil, "ServerNameAlreadyExists"},
 		{elsewhere + "Cache/redis/cache", nil, "NameNotAvailable"},
 		{elsewhere + "DBforMySQL/flexibleServers/db", nil, ""},
-		{providers + "Compute/diskEncryptionSets/a", diskKey("kv-open"), "KeyVaultNotPurgeProtectionEnabled"},
-		{providers + "Compute/diskEncryptionSets/a", diskKey("kv"), ""},
+		{inGroup + "Compute/diskEncryptionSets/a", diskKey("kv-open"), "KeyVaultNotPurgeProtectionEnabled"},
+		{inGroup + "Compute/diskEncryptionSets/a", diskKey("kv"), ""},
 		{zone + "/CNAME/www", nil, "Conflict"},
 		{zone + "/CNAME/@", nil, "Conflict"},
 		{zone + "/TXT/www", nil, ""},
@@ -158,7 +157,7 @@ func TestNeighboursRefuse(t *testing.T) {
 		{account + "/blobServices/default/containers/c", object{"properties.publicAccess": "Blob"}, "PublicAccessNotPermitted"},
 		{account + "/blobServices/default/containers/c", object{"properties.publicAccess": "None"}, ""},
 	} {
-		assert.Equal(t, c.code, a.send(http.MethodPut, c.id, located(c.values)).code(), "%s %v", c.id, c.values)
+		assert.Equal(t, c.code, a.refusal(c.id, located(c.values)), "%s %v", c.id, c.values)
 	}
 	assert.Equal(t, "1", a.get(server).body.String("properties.availabilityZone"))
 	assignment := a.put(zone+"/providers/Microsoft.Authorization/roleAssignments/1", object{"properties": object{"principalId": "p", "roleDefinitionId": "r"}})
@@ -169,7 +168,7 @@ func TestNeighboursRefuse(t *testing.T) {
 func TestTheListOfKubernetesVersionsFollowsTheCalendar(t *testing.T) {
 	t.Parallel()
 	const region = subscription + "/providers/Microsoft.ContainerService/locations/westeurope"
-	a := start(t, armsim.Options{On: time.Date(2026, time.January, 15, 0, 0, 0, 0, time.UTC)})
+	a := start(t, armsim.Options{On: day("2026-01-15")})
 	var minors []string
 	for _, release := range a.get(region + "/kubernetesVersions").body.Objects("values") {
 		minors = append(minors, release.String("version"))

@@ -168,6 +168,14 @@ func (o Object) Clone() Object {
 	return asObject(normalize(o))
 }
 
+// inner returns the object under one key, which may have dots in it, and adds it if it is absent.
+func (o Object) inner(key string) Object {
+	if asObject(o[key]) == nil {
+		o[key] = map[string]any{}
+	}
+	return asObject(o[key])
+}
+
 func (o Object) dropEmpty(paths ...string) {
 	for _, path := range paths {
 		if !o.Has(path) {

@@ -55,7 +55,7 @@ func (s *Server) ended(x *exchange, id ID) http.Header {
 func (s *Server) leadTo(x *exchange, op *operation, location string) http.Header {
 	address := func(collection string) string {
 		return s.URL() + "/subscriptions/" + url.PathEscape(cmp.Or(op.target.subscription().Name, s.subscriptionID)) +
-			"/providers/" + namespace(op.target.Type) + "/locations/" + url.PathEscape(location) + "/" + collection + "/" + op.name +
+			"/providers/" + url.PathEscape(namespace(op.target.Type)) + "/locations/" + url.PathEscape(location) + "/" + collection + "/" + op.name +
 			"?api-version=" + url.QueryEscape(x.query.Get("api-version"))
 	}
 	header := http.Header{}

@@ -44,17 +44,15 @@ func TestASecondOperationWhileOneRuns(t *testing.T) {
 	a := start(t)
 	a.put(cluster, clusterBody(nil))
 	a.Inject(armsim.Fault{Kind: armsim.HoldOperation, Path: "/agentPools/work"})
-	running := a.send(http.MethodPut, workPool, poolBody(nil))
+	started := a.send(http.MethodPut, workPool, poolBody(nil))
 
 	for id, body := range map[string]object{workPool: poolBody(nil), cluster: clusterBody(nil)} {
-		r := a.send(http.MethodPut, id, body)
-		assert.Equal(t, http.StatusConflict, r.status, id)
-		assert.Equal(t, "OperationNotAllowed", r.code(), id)
+		a.requireRefused(id, body, http.StatusConflict, notAllowed, "in progress")
 	}
 	a.put(cluster+"/agentPools/other", poolBody(nil))
 
 	a.remove(cluster)
-	requireFields(t, a.poll(running), object{"status": "Canceled", "error.code": "AKSOperationPreempted"})
+	requireFields(t, a.poll(started), object{"status": "Canceled", "error.code": "AKSOperationPreempted"})
 }
 
 func TestAnOperationThatNobodyPollsDoesNotBlockForEver(t *testing.T) {
@@ -64,16 +62,6 @@ func TestAnOperationThatNobodyPollsDoesNotBlockForEver(t *testing.T) {
 	assert.Equal(t, http.StatusCreated, a.send(http.MethodPut, workPool, poolBody(nil)).status)
 }
 
-func TestAFaultFindsAPartOfThePath(t *testing.T) {
-	a := start(t)
-	injection := a.Inject(armsim.Fault{Kind: armsim.Reject, Within: "/WORKSPACES/lo"})
-	a.put(vnet, located(nil))
-	r, err := a.try(http.MethodPut, workspace, a.bearer(), encode(t, located(nil)))
-	require.NoError(t, err)
-	assert.Equal(t, http.StatusBadRequest, r.status)
-	assert.Equal(t, 1, injection.Hits())
-}
-
 func TestFaults(t *testing.T) {
 	for name, test := range map[string]struct {
 		fault  armsim.Fault
@@ -81,16 +69,19 @@ func TestFaults(t *testing.T) {
 		code   string
 		stored bool
 	}{
-		"throttle":      {armsim.Fault{Kind: armsim.Throttle, RetryAfter: 6500 * time.Millisecond}, 429, "Throttled", false},
-		"server error":  {armsim.Fault{Kind: armsim.ServerError}, 500, "InternalServerError", false},
-		"rejection":     {armsim.Fault{Kind: armsim.Reject}, 400, "QuotaExceeded", false},
-		"own error":     {armsim.Fault{Kind: armsim.Reject, Error: &armsim.Error{Status: 403, Code: "AuthorizationFailed"}}, 403, "AuthorizationFailed", false},
-		"lost request":  {armsim.Fault{Kind: armsim.DropRequest}, 0, "", false},
-		"lost response": {armsim.Fault{Kind: armsim.DropResponse}, 0, "", true},
+		"throttle":           {armsim.Fault{Kind: armsim.Throttle, RetryAfter: 6500 * time.Millisecond}, 429, "Throttled", false},
+		"server error":       {armsim.Fault{Kind: armsim.ServerError}, 500, "InternalServerError", false},
+		"rejection":          {armsim.Fault{Kind: armsim.Reject}, 400, "QuotaExceeded", false},
+		"a part of the path": {armsim.Fault{Kind: armsim.Reject, Within: "/WORKSPACES/lo"}, 400, "QuotaExceeded", false},
+		"own error":          {armsim.Fault{Kind: armsim.Reject, Error: &armsim.Error{Status: 403, Code: "AuthorizationFailed"}}, 403, "AuthorizationFailed", false},
+		"lost request":       {armsim.Fault{Kind: armsim.DropRequest}, 0, "", false},
+		"lost response":      {armsim.Fault{Kind: armsim.DropResponse}, 0, "", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := start(t)
-			test.fault.Method, test.fault.Path, test.fault.Times = "put", "/WORKSPACES/logs", 1
+			if test.fault.Method, test.fault.Times = "put", 1; test.fault.Within == "" {
+				test.fault.Path = "/WORKSPACES/logs"
+			}
 			injection := a.Inject(test.fault)
 			a.put(vnet, located(nil))
 
@@ -144,7 +135,7 @@ func TestListsPage(t *testing.T) {
 		a.put(workspace+name, located(nil))
 	}
 	for _, list := range []string{
-		group + "/providers/Microsoft.OperationalInsights/workspaces",
+		inGroup + "OperationalInsights/workspaces",
 		subscription + "/providers/microsoft.operationalinsights/workspaces",
 		subscription + "/resources?api-version=2021-04-01&$filter=resourceType+eq+'Microsoft.OperationalInsights/workspaces'",
 	} {
@@ -159,4 +150,6 @@ func TestListsPage(t *testing.T) {
 	first := a.get(group + "/resources").body
 	a.remove(workspace + "a")
 	assert.Equal(t, []string{"logsc", "logsd"}, names(a.get(first.String("nextLink")).body.Objects("value")), "a deletion hides no other entry")
+	a.put(workspace+"bb", located(nil))
+	assert.Equal(t, []string{"logsbb", "logsc"}, names(a.get(first.String("nextLink")).body.Objects("value")))
 }

@@ -23,7 +23,7 @@ func (s *Server) List(typeName string) []Object {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var bodies []Object
-	for _, n := range sortedByID(s.store.within(ID{}, typeName)) {
+	for _, n := range sortedByID(s.store.byType.stored(typeName)) {
 		bodies = append(bodies, s.store.view(n.id))
 	}
 	return bodies

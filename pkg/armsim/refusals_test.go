@@ -25,21 +25,19 @@ func assignment(role string) object {
 func TestRefusals(t *testing.T) {
 	a := start(t)
 	deployed := a.put(cluster, clusterBody(object{
-		version: "1.33.2", firstPool + "orchestratorVersion": "1.30.1", network + "networkDataplane": "cilium",
-		"properties.linuxProfile": linuxProfile(key(t, "ok-plain-rsa2048.pub")), "properties.oidcIssuerProfile.enabled": true,
+		version: "1.33.2", poolVersion: "1.30.1", dataPlane: "cilium",
+		"properties.linuxProfile": linuxProfile(key(t, "ok-plain-rsa2048.pub")), issuerOn: true,
 	}))
 	a.put(workPool, poolBody(nil))
 	a.put(machine, machineBody(key(t, "ok-plain-rsa2048.pub")))
 	a.put(cluster+assignments+"one", assignment(acrPull))
-	before := a.Snapshot()
 
 	edit := func(path string, value any) object { return with(deployed, object{path: value}) }
 	withKey := func(name string) object {
 		return clusterBody(object{"properties.linuxProfile": linuxProfile(key(t, name))})
 	}
 	for _, test := range []struct {
-		name, id string
-		// body is nil for a deletion.
+		name, id   string
 		body       object
 		status     int
 		code, text string
@@ -53,10 +51,10 @@ func TestRefusals(t *testing.T) {
 		{"DNS prefix", cluster, edit("properties.dnsPrefix", "other"), 400, immutable, "'dnsPrefix'"},
 		{"RBAC", cluster, edit("properties.enableRBAC", false), 400, immutable, "'enableRBAC'"},
 		{"respelled key", cluster, edit(clusterKey, deployed.String(clusterKey)+"\n"), 400, immutable, "keyData"},
-		{"network plugin", cluster, edit(network+"networkPlugin", "kubenet"), 400, immutable, "networkPlugin"},
-		{"leaving Cilium", cluster, edit(network+"networkDataplane", "azure"), 400, immutable, "networkDataplane"},
-		{"going private", cluster, edit("properties.apiServerAccessProfile.enablePrivateCluster", true), 400, immutable, "enablePrivateCluster"},
-		{"issuer off", cluster, edit("properties.oidcIssuerProfile.enabled", false), 400, "OIDCIssuerFeatureCannotBeDisabled", "disabled"},
+		{"network plugin", cluster, edit(plugin, "kubenet"), 400, immutable, "networkPlugin"},
+		{"leaving Cilium", cluster, edit(dataPlane, "azure"), 400, immutable, "networkDataplane"},
+		{"going private", cluster, edit(isPrivate, true), 400, immutable, "enablePrivateCluster"},
+		{"issuer off", cluster, edit(issuerOn, false), 400, "OIDCIssuerFeatureCannotBeDisabled", "disabled"},
 		{"pool size through the cluster", cluster, edit(firstPool+"vmSize", "Standard_D8s_v3"), 400, immutable, "'vmSize'"},
 		{"pool size", workPool, poolBody(object{"vmSize": "Standard_D8s_v3"}), 400, immutable, "'vmSize'"},
 		{"pool disk", workPool, poolBody(object{"osDiskSizeGB": 50}), 400, immutable, "'osDiskSizeGB'"},
@@ -65,27 +63,27 @@ func TestRefusals(t *testing.T) {
 		{"pool priority", workPool, poolBody(object{"scaleSetPriority": "Spot"}), 400, immutable, "'scaleSetPriority'"},
 		{"machine key", machine, machineBody(key(t, "ok-plain-rsa3072.pub")), 409, immutable, "publicKeys"},
 
-		{"truncated key", cluster + "2", withKey("refuse-truncated-rsa.txt"), 400, "InvalidParameter", "keyData"},
-		{"ECDSA key", machine + "2", machineBody(key(t, "ok-plain-ecdsa256.pub")), 400, "InvalidParameter", "keyData"},
-		{"short RSA key", machine + "2", machineBody(key(t, "ok-plain-rsa1024.pub")), 400, "InvalidParameter", "2048"},
-		{"no key", cluster + "2", clusterBody(object{"properties.linuxProfile.adminUsername": "a"}), 400, "InvalidParameter", "needs a key"},
-		{"user name", cluster + "2", clusterBody(object{"properties.linuxProfile.adminUsername": "1"}), 400, "InvalidParameter", "adminUsername"},
-		{"cluster name", cluster + "-", clusterBody(nil), 400, "InvalidParameter", "name"},
-		{"bad DNS prefix", cluster + "2", clusterBody(object{"properties.dnsPrefix": "a_b"}), 400, "InvalidParameter", "dnsPrefix"},
-		{"node group name", cluster + strings.Repeat("x", 60), with(clusterBody(nil), object{"location": "australiasoutheast"}), 400, "InvalidParameter", "nodeResourceGroup"},
-		{"pool name", cluster + "/agentPools/Big-Pool", poolBody(nil), 400, "InvalidParameter", "agentPoolProfile.name"},
-		{"Windows pool name", cluster + "/agentPools/windows", poolBody(object{"osType": "Windows"}), 400, "InvalidParameter", "6 for Windows"},
+		{"truncated key", cluster + "2", withKey("refuse-truncated-rsa.txt"), 400, invalid, "keyData"},
+		{"ECDSA key", machine + "2", machineBody(key(t, "ok-plain-ecdsa256.pub")), 400, invalid, "keyData"},
+		{"short RSA key", machine + "2", machineBody(key(t, "ok-plain-rsa1024.pub")), 400, invalid, "2048"},
+		{"no key", cluster + "2", clusterBody(object{"properties.linuxProfile.adminUsername": "a"}), 400, invalid, "needs a key"},
+		{"user name", cluster + "2", clusterBody(object{"properties.linuxProfile.adminUsername": "1"}), 400, invalid, "adminUsername"},
+		{"cluster name", cluster + "-", clusterBody(nil), 400, invalid, "name"},
+		{"bad DNS prefix", cluster + "2", clusterBody(object{"properties.dnsPrefix": "a_b"}), 400, invalid, "dnsPrefix"},
+		{"node group name", cluster + strings.Repeat("x", 60), with(clusterBody(nil), object{"location": "australiasoutheast"}), 400, invalid, "nodeResourceGroup"},
+		{"pool name", cluster + "/agentPools/Big-Pool", poolBody(nil), 400, invalid, "agentPoolProfile.name"},
+		{"Windows pool name", cluster + "/agentPools/windows", poolBody(object{"osType": "Windows"}), 400, invalid, "6 for Windows"},
 
-		{"not a version", cluster, edit(version, "v1.34"), 400, "InvalidParameter", "kubernetesVersion"},
-		{"skipped minor", cluster, edit(version, "1.35"), 400, "OperationNotAllowed", "Upgrading Kubernetes version 1.33.2 to 1.35.6"},
-		{"downgrade by a patch", cluster, edit(version, "1.33.1"), 400, "OperationNotAllowed", "Downgrading"},
-		{"pool downgrade", workPool, poolBody(object{"orchestratorVersion": "1.32"}), 400, "OperationNotAllowed", "Downgrading"},
+		{"not a version", cluster, edit(version, "v1.34"), 400, invalid, "kubernetesVersion"},
+		{"skipped minor", cluster, edit(version, "1.35"), 400, notAllowed, "Upgrading Kubernetes version 1.33.2 to 1.35.6"},
+		{"downgrade by a patch", cluster, edit(version, "1.33.1"), 400, notAllowed, "Downgrading"},
+		{"pool downgrade", workPool, poolBody(object{"orchestratorVersion": "1.32"}), 400, notAllowed, "Downgrading"},
 		{"pool ahead", workPool, poolBody(object{"orchestratorVersion": "1.33.3"}), 400, "NodePoolMcVersionIncompatible", "1.33.3"},
 		{"pool left behind", cluster, edit(version, "1.34"), 400, "NodePoolMcVersionIncompatible", "1.30.1"},
 
 		{"no system pool", cluster + "2", clusterBody(object{firstPool + "mode": "User"}), 400, "MustDefineAtLeastOneSystemPool", "system pool"},
-		{"deleting the last system pool", systemPool, nil, 400, "OperationNotAllowed", "at least one system"},
-		{"demoting it", systemPool, poolBody(object{"mode": "User"}), 400, "OperationNotAllowed", "at least one system"},
+		{"deleting the last system pool", systemPool, nil, 400, notAllowed, "at least one system"},
+		{"demoting it", systemPool, poolBody(object{"mode": "User"}), 400, notAllowed, "at least one system"},
 		{"tainting it", systemPool, poolBody(object{"nodeTaints": []string{"a=b:NoSchedule"}}), 400, "SystemPoolHasRestrictedTaint", "a=b"},
 		{"a new pool through the cluster", cluster, edit(firstPool+"name", "fresh"), 400, "BadRequest", "'fresh'"},
 
@@ -96,37 +94,43 @@ func TestRefusals(t *testing.T) {
 		{"lock level", cluster + "/providers/Microsoft.Authorization/locks/x", object{}, 400, "InvalidLockLevel", "ReadOnly"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			method := http.MethodPut
-			if test.body == nil {
-				method = http.MethodDelete
-			}
-			r := azure{a.Server, t}.send(method, test.id, test.body)
-			assert.Equal(t, test.status, r.status)
-			assert.Equal(t, test.code, r.code())
-			assert.Contains(t, r.body.String("message")+r.body.String("error.message"), test.text)
-			require.Equal(t, before, a.Snapshot(), "a refused write must change nothing")
+			azure{Server: a.Server, t: t}.requireRefused(test.id, test.body, test.status, test.code, test.text)
 		})
 	}
+}
+
+// requireRefused writes body, or deletes the resource if that is nil.
+func (a azure) requireRefused(id string, body object, status int, code, text string) {
+	a.t.Helper()
+	before, method := a.Snapshot(), http.MethodPut
+	if body == nil {
+		method = http.MethodDelete
+	}
+	r := a.send(method, id, body)
+	assert.Equal(a.t, status, r.status)
+	assert.Equal(a.t, code, r.code())
+	assert.Contains(a.t, r.body.String("message")+r.body.String("error.message"), text)
+	require.Equal(a.t, before, a.Snapshot(), "a refused write must change nothing")
 }
 
 func TestChangesThatAzureAllows(t *testing.T) {
 	a := start(t)
 	a.put(cluster, clusterBody(object{
-		version: "1.32.3", network + "networkPlugin": "kubenet", "properties.linuxProfile": linuxProfile(key(t, "ok-plain-rsa2048.pub")),
+		version: "1.32.3", plugin: "kubenet", "properties.linuxProfile": linuxProfile(key(t, "ok-plain-rsa2048.pub")),
 	}))
 	step := func(values object) object { return a.put(cluster, with(a.Get(cluster), values)) }
 
-	requireFields(t, step(object{version: "1.32"}), object{"properties.currentKubernetesVersion": "1.32.3"})
+	requireFields(t, step(object{version: "1.32"}), object{running: "1.32.3"})
 	requireFields(t, step(object{version: "1.33"}), object{
-		"properties.currentKubernetesVersion": "1.33.5", firstPool + "currentOrchestratorVersion": "1.32.3",
+		running: "1.33.5", firstPool + "currentOrchestratorVersion": "1.32.3",
 	})
 	requireFields(t, a.put(systemPool, poolBody(object{"orchestratorVersion": "1.33", "osSKU": "AzureLinux"})), object{
 		"properties.currentOrchestratorVersion": "1.33.5", "properties.mode": "System",
 	})
 	step(object{version: "1.35", "properties.supportPlan": "AKSLongTermSupport", "sku.tier": "Premium"})
-	step(object{network + "networkPlugin": "azure", network + "networkPluginMode": "overlay"})
-	step(object{network + "networkDataplane": "cilium", "location": "West Europe", "properties.dnsPrefix": "AKS"})
-	assert.NotEmpty(t, step(object{"properties.oidcIssuerProfile.enabled": true}).String("properties.oidcIssuerProfile.issuerURL"))
+	step(object{plugin: "azure", network + "networkPluginMode": "overlay"})
+	step(object{dataPlane: "cilium", "location": "West Europe", "properties.dnsPrefix": "AKS"})
+	assert.NotEmpty(t, step(object{issuerOn: true}).String("properties.oidcIssuerProfile.issuerURL"))
 
 	rotated := key(t, "ok-plain-rsa3072.pub")
 	assert.Equal(t, rotated, a.put(cluster+"?api-version=2025-09-02-preview", with(a.Get(cluster), object{clusterKey: rotated})).String(clusterKey))
@@ -149,14 +153,12 @@ func TestLocks(t *testing.T) {
 	a.put(cluster+locks, object{"properties": object{"level": "CanNotDelete"}})
 	a.put(workPool, poolBody(nil))
 	for _, id := range []string{group, cluster, workPool} {
-		r := a.send(http.MethodDelete, id, nil)
-		assert.Equal(t, http.StatusConflict, r.status, id)
-		assert.Equal(t, "ScopeLocked", r.code(), id)
+		a.requireRefused(id, nil, http.StatusConflict, "ScopeLocked", "remove the lock")
 	}
 	a.remove(cluster + locks)
 
 	a.put(group+locks, object{"properties": object{"level": "ReadOnly"}})
-	assert.Equal(t, "ScopeLocked", a.send(http.MethodPut, workPool, poolBody(nil)).code())
+	assert.Equal(t, "ScopeLocked", a.refusal(workPool, poolBody(nil)))
 	assert.Equal(t, "ScopeLocked", a.send(http.MethodPost, cluster+"/listClusterUserCredential", nil).code())
 	a.remove(group + locks)
 	a.remove(group)
@@ -164,7 +166,6 @@ func TestLocks(t *testing.T) {
 }
 
 func TestOtherRefusals(t *testing.T) {
-	const nic = group + "/providers/Microsoft.Network/networkInterfaces/nic"
 	a := start(t)
 	a.put(nic, located(nil))
 	a.put(machine, with(machineBody(key(t, "ok-plain-ed25519.pub")), object{"properties.networkProfile.networkInterfaces": []object{{"id": nic}}}))

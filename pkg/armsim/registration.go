@@ -54,9 +54,14 @@ func (s *Server) knownRegistration(provider ID) string {
 
 // usesNamespace reports whether the subscription has a resource that only a registered provider could have made.
 func (s *Server) usesNamespace(provider ID) bool {
-	for typeName := range s.store.byType {
-		if strings.EqualFold(namespace(typeName), provider.Name) && len(s.store.within(provider.Parent(), typeName)) > 0 {
-			return true
+	for typeName, nodes := range s.store.byType {
+		if !strings.EqualFold(namespace(typeName), provider.Name) {
+			continue
+		}
+		for _, n := range nodes {
+			if n.body != nil && n.id.subscription().key() == provider.Parent().key() {
+				return true
+			}
 		}
 	}
 	return false
@@ -80,15 +85,11 @@ func notRegistered(id ID) *Error {
 // as not registered, because azurerm_resource_provider_registration refuses to create any other.
 func (s *Server) registration(subscription ID, name string) Object {
 	provider := subscription.Child(providerType, name)
-	state := s.knownRegistration(provider)
-	switch {
-	case state != "":
-	case listsNamespace(usuallyRegistered, name) || s.usesNamespace(provider):
-		state = registered
-	default:
-		state = "NotRegistered"
+	presumed := "NotRegistered"
+	if listsNamespace(usuallyRegistered, name) || s.usesNamespace(provider) {
+		presumed = registered
 	}
-	return describeProvider(provider, state)
+	return describeProvider(provider, cmp.Or(s.knownRegistration(provider), presumed))
 }
 
 // registrations lists the providers. One whose state is not known is listed as registered, so

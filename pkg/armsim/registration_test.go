@@ -11,7 +11,7 @@ import (
 
 const (
 	providers      = subscription + "/providers/"
-	monitorAccount = group + "/providers/Microsoft.Monitor/accounts/metrics"
+	monitorAccount = inGroup + "Monitor/accounts/metrics"
 	unregistered   = "MissingSubscriptionRegistration"
 )
 
@@ -26,9 +26,7 @@ func (a azure) listedState(name string) string {
 
 func TestANewSubscriptionNeedsItsProvidersRegistered(t *testing.T) {
 	a := start(t, armsim.Options{NewSubscription: true})
-	refused := a.send(http.MethodPut, cluster, clusterBody(nil))
-	assert.Equal(t, http.StatusConflict, refused.status)
-	assert.Equal(t, unregistered, refused.code())
+	a.requireRefused(cluster, clusterBody(nil), http.StatusConflict, unregistered, "Microsoft.ContainerService")
 	assert.Equal(t, "NotRegistered", a.listedState("Microsoft.ContainerService"))
 	a.put(group+assignments+"one", assignment(acrPull))
 
@@ -36,7 +34,7 @@ func TestANewSubscriptionNeedsItsProvidersRegistered(t *testing.T) {
 	assert.Equal(t, "Registered", a.listedState("Microsoft.ContainerService"))
 	a.put(cluster, clusterBody(nil))
 
-	assert.Equal(t, unregistered, a.send(http.MethodPut, monitorAccount, located(nil)).code())
+	assert.Equal(t, unregistered, a.refusal(monitorAccount, located(nil)))
 	a.load(located(object{"id": monitorAccount + "2"}))
 	a.put(monitorAccount, located(nil))
 }
@@ -50,14 +48,14 @@ func TestAnUnknownRegistrationRefusesNothing(t *testing.T) {
 	assert.Equal(t, "Registered", a.get(providers+"Microsoft.Monitor").body.String("registrationState"))
 
 	a.send(http.MethodPost, providers+"Microsoft.Network/unregister", nil)
-	assert.Equal(t, unregistered, a.send(http.MethodPut, vnet, located(nil)).code())
+	assert.Equal(t, unregistered, a.refusal(vnet, located(nil)))
 	a.load(object{"id": providers + "Microsoft.OperationalInsights", "registrationState": "NotRegistered"})
-	assert.Equal(t, unregistered, a.send(http.MethodPut, workspace, located(nil)).code())
+	assert.Equal(t, unregistered, a.refusal(workspace, located(nil)))
 }
 
 func TestPreflightPasses(t *testing.T) {
 	answer := start(t).send(http.MethodPost, "/providers/Microsoft.Resources/validateResources", object{
 		"scope": group, "resources": []object{{"name": "g", "type": "Microsoft.Dashboard/grafana"}},
 	})
-	assert.Equal(t, []string{group + "/providers/Microsoft.Dashboard/grafana/g"}, answer.body.Strings("properties.validatedResources"))
+	assert.Equal(t, []string{inGroup + "Dashboard/grafana/g"}, answer.body.Strings("properties.validatedResources"))
 }

@@ -107,6 +107,5 @@ func (s *Store) canHold(parent ID, t *Type) bool {
 		return true
 	}
 	// A snapshot holds one stack, so a scope is only known to be absent from a group made here.
-	group := s.nodes[parent.group().key()]
-	return t.anyScope && (group == nil || !group.complete || s.typeOf(parent.Type) == nil)
+	return t.anyScope && (!s.madeHere(parent.group()) || s.typeOf(parent.Type) == nil)
 }

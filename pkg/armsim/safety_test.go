@@ -86,11 +86,15 @@ func TestCloseLeavesNoFile(t *testing.T) {
 
 func TestBodyLimit(t *testing.T) {
 	a := start(t)
+	a.put(account, located(nil))
 	body := encode(t, located(nil))
-	for size, want := range map[int]int{armsim.MaxBodyBytes: http.StatusOK, armsim.MaxBodyBytes + 1: http.StatusRequestEntityTooLarge} {
-		r, err := a.try(http.MethodPut, group, a.bearer(), append(bytes.Repeat([]byte(" "), size-len(body)), body...))
-		require.NoError(t, err)
-		assert.Equal(t, want, r.status)
+	for _, target := range []string{group, "https://files.blob.core.windows.net/?comp=properties"} {
+		for size, refused := range map[int]bool{armsim.MaxBodyBytes: false, armsim.MaxBodyBytes + 1: true} {
+			r, err := a.try(http.MethodPut, target, a.bearer(), append(body, bytes.Repeat([]byte(" "), size-len(body))...))
+			require.NoError(t, err)
+			assert.Equal(t, refused, r.code() == "RequestEntityTooLarge", target)
+			assert.Equal(t, refused, r.status >= http.StatusBadRequest, target)
+		}
 	}
 }
 
@@ -152,29 +156,8 @@ func TestAValueOfTheWrongTypeNeverBreaksAHandler(t *testing.T) {
 
 func TestAPanicInAHookIsAnError(t *testing.T) {
 	a := start(t, armsim.Options{Types: []armsim.Type{{Name: "Test.Broken/things", Fill: func(*armsim.Change) { panic("oops") }}}})
-	assert.Equal(t, "SimulatorFailure", a.send(http.MethodPut, group+"/providers/Test.Broken/things/a", located(nil)).code())
+	assert.Equal(t, "SimulatorFailure", a.refusal(group+"/providers/Test.Broken/things/a", located(nil)))
 	assert.Equal(t, http.StatusOK, a.get(group).status, "the server carries on")
-}
-
-func FuzzRequest(f *testing.F) {
-	for _, body := range malformedBodies[:7] {
-		f.Add(uint8(0), cluster, []byte(body))
-	}
-	for method := range uint8(5) {
-		f.Add(method, cluster, encode(f, clusterBody(nil)))
-		f.Add(method, workPool, encode(f, poolBody(nil)))
-		f.Add(method, cluster+assignments+"a", encode(f, assignment(acrPull)))
-		f.Add(method, "/providers/a/b/c/providers", []byte("{}"))
-	}
-	a := start(f)
-	f.Fuzz(func(t *testing.T, method uint8, path string, body []byte) {
-		require.NoError(t, a.Put(cluster, clusterBody(nil)))
-		verb := []string{"PUT", "PATCH", "GET", "POST", "DELETE"}[method%5]
-		r, err := a.try(verb, (&url.URL{Path: "/" + path}).EscapedPath(), a.bearer(), body)
-		require.NoError(t, err)
-		require.NotEqual(t, "SimulatorFailure", r.code(), r.body)
-		require.Equal(t, r.status >= http.StatusBadRequest, r.code() != "" || r.body.Has("error"))
-	})
 }
 
 // Run this one with -race.

@@ -6,7 +6,7 @@
 // the drift methods, make it misbehave with [Server.Inject], and see what clients did with
 // [Server.Requests]. Servers share nothing, and every method is safe for concurrent use.
 //
-// docs/simulator.md lists what is simulated and what each behaviour rests on.
+// docs/simulator-behaviour.md lists what is simulated and what each behaviour rests on.
 package armsim
 
 import (
@@ -90,6 +90,7 @@ func Start(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.PageSize = cmp.Or(options.PageSize, defaultPageSize)
 	options.ClientID = cmp.Or(options.ClientID, DefaultClientID)
 	options.ObjectID = cmp.Or(options.ObjectID, DefaultObjectID)
 	s := &Server{
@@ -125,12 +126,11 @@ func newStore(options Options) (*Store, error) {
 		return nil, err
 	}
 	store := &Store{
-		nodes: map[string]*node{}, byType: index{}, types: map[string]*Type{},
+		nodes: map[string]*node{}, byType: index{}, byName: index{}, listings: map[string][]*node{}, types: map[string]*Type{},
 		tenantID: cmp.Or(options.TenantID, DefaultTenantID), versions: versions,
-		newSubscription: options.NewSubscription, vCPUQuota: options.VCPUQuota,
+		newSubscription: options.NewSubscription, vCPUQuota: options.VCPUQuota, storesUnknown: options.StoreUnknownTypes,
 		history: history{deletedSizes: map[string]bool{}, upgrades: map[string]upgrade{}},
 	}
-	store.storesUnknown = options.StoreUnknownTypes
 	for _, t := range slices.Concat(builtinTypes, options.Types) {
 		if !strings.Contains(strings.Trim(t.Name, "/"), "/") {
 			return nil, fmt.Errorf("armsim: the type name %q is not of the form Microsoft.Namespace/things", t.Name)

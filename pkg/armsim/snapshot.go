@@ -170,7 +170,7 @@ func (s *Server) Snapshot() Snapshot {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	snapshot := Snapshot{FormatVersion: SnapshotFormat, Resources: []Object{}}
-	for _, n := range sortedByID(s.store.under(ID{}, func(ID) bool { return true })) {
+	for _, n := range s.store.all() {
 		snapshot.Resources = append(snapshot.Resources, s.store.view(n.id))
 	}
 	return snapshot

@@ -58,7 +58,7 @@ func TestLoadTakesWhatRealReadsGive(t *testing.T) {
 }
 
 func TestATypeThatOnlyASnapshotKnows(t *testing.T) {
-	const cache = group + "/providers/Microsoft.Cache/redisEnterprise/cache"
+	const cache = inGroup + "Cache/redisEnterprise/cache"
 	a := start(t)
 	r := a.get(cache)
 	assert.Equal(t, http.StatusNotImplemented, r.status)
@@ -117,24 +117,6 @@ func TestABadSnapshotLoadsNothing(t *testing.T) {
 	err := a.Load(armsim.Snapshot{Resources: []object{{"id": workspace}, clusterBody(object{"id": cluster, firstPool + "name": ""})}})
 	require.ErrorContains(t, err, "resources[1]")
 	assert.Nil(t, a.Get(workspace))
-}
-
-func FuzzSnapshot(f *testing.F) {
-	for text := range badSnapshots {
-		f.Add([]byte(text))
-	}
-	f.Add(encode(f, armsim.Snapshot{Resources: []object{clusterBody(object{"id": cluster}), {"id": vnet + "/subnets/a"}}}))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		snapshot, err := armsim.ParseSnapshot(data)
-		if err != nil {
-			return
-		}
-		if a := start(t); a.Load(snapshot) == nil {
-			for _, resource := range snapshot.Resources {
-				require.NotNil(t, a.Get(resource.ID()))
-			}
-		}
-	})
 }
 
 func TestASubscriptionComesFromTheSnapshot(t *testing.T) {

@@ -11,8 +11,10 @@ import (
 // server is locked: they must not keep it, and must not call the Server.
 type Store struct {
 	nodes map[string]*node
-	// byType is indexed like node.children, so that a look-up by type ignores the other resources.
-	byType   index
+	// byType and byName let a look-up ignore the other resources.
+	byType, byName index
+	// listings holds the long lists that clients page through, until a resource comes or goes.
+	listings map[string][]*node
 	types    map[string]*Type
 	sequence int
 	// storesUnknown is Options.StoreUnknownTypes.
@@ -26,22 +28,22 @@ type Store struct {
 	vCPUQuota       int
 }
 
-// index holds nodes by lower-case type, then by key.
+// index holds nodes by a heading in lower case, such as their type, then by key.
 type index map[string]map[string]*node
 
-func (i index) add(n *node) {
-	typeKey := strings.ToLower(n.id.Type)
-	if i[typeKey] == nil {
-		i[typeKey] = map[string]*node{}
+func (i index) add(heading string, n *node) {
+	heading = strings.ToLower(heading)
+	if i[heading] == nil {
+		i[heading] = map[string]*node{}
 	}
-	i[typeKey][n.id.key()] = n
+	i[heading][n.id.key()] = n
 }
 
-func (i index) remove(id ID) { delete(i[strings.ToLower(id.Type)], id.key()) }
+func (i index) remove(heading string, id ID) { delete(i[strings.ToLower(heading)], id.key()) }
 
-// stored returns the resources of one type, in no order.
-func (i index) stored(typeName string) []*node {
-	nodes := slices.Collect(maps.Values(i[strings.ToLower(typeName)]))
+// stored returns the resources under one heading, in no order.
+func (i index) stored(heading string) []*node {
+	nodes := slices.Collect(maps.Values(i[strings.ToLower(heading)]))
 	return slices.DeleteFunc(nodes, func(n *node) bool { return n.body == nil })
 }
 
@@ -54,7 +56,7 @@ type node struct {
 	children index
 	// implied marks a parent that a snapshot left out, although Azure must have it.
 	implied bool
-	// complete marks a group that a client created here, so that nothing in it is unknown.
+	// complete marks a resource that a client created here, so that nothing about it is unknown.
 	complete bool
 	running  *operation
 }
@@ -63,12 +65,7 @@ type node struct {
 func (s *Store) TenantID() string { return s.tenantID }
 
 // Get returns a resource as it is stored, or nil. It is not a copy.
-func (s *Store) Get(id ID) Object {
-	if n := s.nodes[id.key()]; n != nil {
-		return n.body
-	}
-	return nil
-}
+func (s *Store) Get(id ID) Object { return s.lookup(id.key()) }
 
 // lookup is Get for an id that a body refers to.
 func (s *Store) lookup(reference string) Object {
@@ -123,10 +120,19 @@ func (s *Store) within(scope ID, typeName string) []*node {
 	return slices.DeleteFunc(s.byType.stored(typeName), func(n *node) bool { return !strings.HasPrefix(n.id.key(), prefix) })
 }
 
+// all returns every resource, in order of id.
+func (s *Store) all() []*node { return sortedByID(s.under(ID{}, func(ID) bool { return true })) }
+
+// named returns the resource of a type whose names are unique in all of Azure, or nil.
+func (s *Store) named(typeName, name string) *node {
+	return cmp.Or(s.byName.stored(typeName + "/" + name)...)
+}
+
 // Save stores body under id as it is, without running any hook.
 func (s *Store) Save(id ID, body Object) {
 	n := s.place(id)
 	if n.body == nil {
+		clear(s.listings)
 		s.sequence++
 		n.id, n.sequence = id, s.sequence
 	}
@@ -142,8 +148,9 @@ func (s *Store) place(id ID) *node {
 	n := &node{id: id, children: index{}}
 	s.nodes[key] = n
 	if id.Type != "" {
-		s.byType.add(n)
-		s.place(id.Parent()).children.add(n)
+		s.byType.add(id.Type, n)
+		s.byName.add(id.Type+"/"+id.Name, n)
+		s.place(id.Parent()).children.add(id.Type, n)
 	}
 	return n
 }
@@ -155,9 +162,11 @@ func (s *Store) Remove(id ID) {
 		return
 	}
 	delete(s.nodes, id.key())
-	s.byType.remove(id)
+	clear(s.listings)
+	s.byType.remove(id.Type, id)
+	s.byName.remove(id.Type+"/"+id.Name, id)
 	if parent := s.nodes[id.Parent().key()]; parent != nil {
-		parent.children.remove(id)
+		parent.children.remove(id.Type, id)
 	}
 	n.running.preempt()
 	for _, ofType := range n.children {
@@ -174,6 +183,13 @@ func (s *Store) Remove(id ID) {
 func (s *Store) exists(id ID) bool {
 	n := s.nodes[id.key()]
 	return id.Type == "" || id.is(subscriptionType) || n != nil && (n.body != nil || n.implied)
+}
+
+// madeHere reports whether a client created the resource on this simulator. If so, nothing about
+// it can have been left out of a snapshot.
+func (s *Store) madeHere(id ID) bool {
+	n := s.nodes[id.key()]
+	return n != nil && n.complete
 }
 
 func (s *Store) typeOf(name string) *Type { return s.types[strings.ToLower(name)] }

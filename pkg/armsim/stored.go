@@ -12,7 +12,7 @@ func (s *Server) StoredOnly() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var ids []string
-	for _, n := range sortedByID(s.store.under(ID{}, func(ID) bool { return true })) {
+	for _, n := range s.store.all() {
 		if t := s.store.typeOf(n.id.Type); t != nil && t.echoed && !t.setting && n.id.Name != rootRule {
 			ids = append(ids, n.id.String())
 		}
@@ -73,7 +73,11 @@ func (s *Server) routeStored(x *exchange, id ID, rest string) (reply, error) {
 	x.echoed = true
 	switch {
 	case x.method == http.MethodPost && strings.HasSuffix(name, "nameavailability"):
-		return ok(s.store.nameAvailability(namespace(rest), x.body)), nil
+		typeName := x.body.String("type")
+		if !strings.Contains(typeName, "/") {
+			typeName = namespace(rest) + "/" + strings.TrimSuffix(typeName, "s") + "s"
+		}
+		return ok(s.store.nameAvailability(typeName, x.body.String("name"))), nil
 	case isRegion(id) && !strings.HasPrefix(name, "deleted"):
 		// What a region offers is not ours to know, and an empty list would be a wrong answer.
 		return reply{}, notSimulated(x.method, x.path, "Only Azure knows what a region offers.")
@@ -125,16 +129,12 @@ func (s *Server) document(x *exchange, owner ID, name string) reply {
 }
 
 // nameAvailability answers for a name that must be unique among all of a type's resources.
-func (s *Store) nameAvailability(provider string, question Object) Object {
-	typeName := question.String("type")
-	if !strings.Contains(typeName, "/") {
-		typeName = provider + "/" + strings.TrimSuffix(typeName, "s") + "s"
-	}
-	taken := s.named(typeName, question.String("name")) != nil
+func (s *Store) nameAvailability(typeName, name string) Object {
+	taken := s.named(typeName, name) != nil
 	// Services disagree on the field's name.
 	answer := Object{"nameAvailable": !taken, "isNameAvailable": !taken, "isAvailable": !taken, "available": !taken}
 	if taken {
-		answer["reason"], answer["message"] = "AlreadyExists", "The name '"+question.String("name")+"' is already in use."
+		answer["reason"], answer["message"] = "AlreadyExists", "The name '"+name+"' is already in use."
 	}
 	return answer
 }

@@ -35,30 +35,27 @@ func fillStored(c *Change) {
 			delete(properties, name)
 		}
 	}
-	quoted := func(text string) string { return strings.Trim(string(encodeJSON(text)), `"`) }
+	quoted := func(text string) string { return strings.TrimSuffix(string(encodeJSON(text)[1:]), `"`) }
 	placeholders := strings.NewReplacer("{name}", quoted(c.ID.Name), "{location}", quoted(c.New.String("location")),
 		"{guid}", stableGUID("stored", c.ID.String()), "{subscription}", quoted(c.ID.subscription().Name))
 	for types, defaults := range storedDefaults() {
+		if !types.has(c.ID.Type) {
+			continue
+		}
 		for path, template := range defaults {
-			var value any
-			if !types.has(c.ID.Type) || decodeJSON([]byte(placeholders.Replace(string(template))), &value) != nil {
-				continue
-			}
+			value := json.RawMessage(placeholders.Replace(string(template)))
 			list, inEntry, each := strings.Cut(path, ".*.")
 			if !each {
 				c.Default("properties."+path, value)
+				continue
 			}
 			for _, entry := range properties.Objects(list) {
-				if each {
-					entry.Default(inEntry, value)
-				}
+				entry.Default(inEntry, value)
 			}
 		}
 	}
 	if strings.EqualFold(namespace(c.ID.Type), "Microsoft.Network") {
-		for list := range properties {
-			nameEntries(c, list)
-		}
+		nameEntries(c)
 		fillPrivateAddresses(c)
 	}
 }
@@ -72,8 +69,8 @@ func isHollow(value any) bool {
 func fillPrivateAddresses(c *Change) {
 	parts := slices.Concat(c.New.Objects("properties.ipConfigurations"), c.New.Objects("properties.frontendIPConfigurations"))
 	for _, part := range parts {
-		if subnet := part.String("properties.subnet.id"); subnet != "" {
-			part.Default("properties.privateIPAddress", c.Store.freeAddress(subnet, parts))
+		if subnet := part.String("properties.subnet.id"); subnet != "" && !part.Has("properties.privateIPAddress") {
+			part.Set("properties.privateIPAddress", c.Store.freeAddress(subnet, parts))
 		}
 	}
 }

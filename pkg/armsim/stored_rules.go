@@ -1,6 +1,7 @@
 package armsim
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -48,8 +49,12 @@ func (s *Store) createChild(parent ID, collection, name string, properties Objec
 
 // keepDeletedService leaves the record that azurerm purges.
 func keepDeletedService(c *Change) {
-	region := c.ID.subscription().Child(namespace(c.ID.Type)+"/locations", c.Old.String("location"))
-	c.Store.createChild(region, "deletedServices", c.ID.Name, Object{"serviceId": c.ID.String()})
+	c.Store.createChild(c.formerRegion(), "deletedServices", c.ID.Name, Object{"serviceId": c.ID.String()})
+}
+
+// formerRegion is where Azure keeps the record of a resource that has been deleted.
+func (c *Change) formerRegion() ID {
+	return c.ID.subscription().Child(namespace(c.ID.Type)+"/locations", cmp.Or(locationName(c.Old.String("location")), "global"))
 }
 
 func listCosmosRegions(c *Change) {
@@ -109,11 +114,12 @@ func saveSiteConfig(c *Change) {
 func saveListedParts(c *Change) {
 	for _, list := range strings.Fields("backendAddressPools frontendIPConfigurations inboundNatRules loadBalancingRules outboundRules probes") {
 		childType, listed := c.ID.Type+"/"+list, map[string]bool{}
-		entries := c.New.Objects("properties." + list)
 		c.Store.learn(childType)
-		for _, entry := range entries {
-			listed[strings.ToLower(entry.String("name"))] = true
-			c.Store.Save(c.ID.Child(childType, entry.String("name")), entry.Clone())
+		for _, entry := range c.New.Objects("properties." + list) {
+			if name := entry.String("name"); name != "" && !strings.Contains(name, "/") {
+				listed[strings.ToLower(name)] = true
+				c.Store.Save(c.ID.Child(childType, name), entry.Clone())
+			}
 		}
 		for _, child := range c.Store.children(c.ID, childType) {
 			if !listed[strings.ToLower(child.id.Name)] {

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	bus      = group + "/providers/Microsoft.ServiceBus/namespaces/bus"
+	bus      = inGroup + "ServiceBus/namespaces/bus"
 	busQueue = bus + "/queues/default"
 )
 
@@ -18,11 +18,11 @@ func storing(t *testing.T) azure { return start(t, armsim.Options{StoreUnknownTy
 
 func TestStoredTypesAreAnOption(t *testing.T) {
 	t.Parallel()
-	require.Equal(t, armsim.CodeNotSimulated, start(t).send(http.MethodPut, bus, located(nil)).code())
+	require.Equal(t, armsim.CodeNotSimulated, start(t).refusal(bus, located(nil)))
 
 	a := storing(t)
 	require.Equal(t, "ResourceNotFound", a.get(bus).code())
-	require.Equal(t, "ParentResourceNotFound", a.send(http.MethodPut, busQueue, object{}).code())
+	require.Equal(t, "ParentResourceNotFound", a.refusal(busQueue, object{}))
 	requireFields(t, a.put(bus, located(object{"properties.anything": 1})), object{
 		"id": bus, "name": "bus", "type": "Microsoft.ServiceBus/namespaces",
 		"properties.anything": 1, "properties.provisioningState": "Succeeded",

@@ -2,9 +2,10 @@ package armsim
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 )
+
+func init() { register(Type{Name: groupType}) }
 
 // routeSubscription answers the routes that concern a subscription rather than a resource.
 func (s *Server) routeSubscription(x *exchange, id ID, rest string) (reply, bool) {
@@ -31,10 +32,7 @@ func (s *Server) routeSubscription(x *exchange, id ID, rest string) (reply, bool
 		// A deleted workspace is gone at once, so there is never one to recover.
 		return ok(Object{"value": []Object{}}), true
 	case "POST microsoft.containerregistry/checknameavailability":
-		if slices.ContainsFunc(s.store.byType.stored(registryType), func(n *node) bool { return x.body.is("name", n.id.Name) }) {
-			return ok(Object{"nameAvailable": false, "reason": "AlreadyExists", "message": "The registry name is already in use."}), true
-		}
-		return ok(Object{"nameAvailable": true}), true
+		return ok(s.store.nameAvailability(registryType, x.body.String("name"))), true
 	}
 	if state, known := registrationActions[x.method+" "+strings.ToLower(lastSegment(rest))]; known {
 		provider := id.Child(providerType, namespace(rest))

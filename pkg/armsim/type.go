@@ -108,3 +108,11 @@ func (t *Type) refusal(err error) error {
 var builtinTypes []Type
 
 func register(types ...Type) { builtinTypes = append(builtinTypes, types...) }
+
+// registerPolled registers types that are all LongRunning.
+func registerPolled(types ...Type) {
+	for _, t := range types {
+		t.LongRunning = true
+		register(t)
+	}
+}

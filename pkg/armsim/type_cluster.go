@@ -14,6 +14,7 @@ const (
 	azurermAPIVersion = "2025-10-01"
 
 	apiServerAccess  = "properties.apiServerAccessProfile."
+	privateCluster   = apiServerAccess + "enablePrivateCluster"
 	authorizedRanges = apiServerAccess + "authorizedIPRanges"
 )
 
@@ -133,15 +134,15 @@ func randomHex(digits int) string { return strings.ReplaceAll(uuid.NewString(), 
 func fillAPIServer(c *Change) {
 	location := c.New.String("location")
 	host := c.New.String("properties.dnsPrefix") + c.New.String("properties.fqdnSubdomain") + "-" + randomHex(8)
-	c.keep(apiServerAccess + "enablePrivateCluster")
+	c.keep(privateCluster)
 	// Only an empty list clears the ranges. azurerm leaves the list out instead, so they stay.
-	if c.New.Get(authorizedRanges) == nil && !c.New.Bool(apiServerAccess+"enablePrivateCluster") {
+	if c.New.Get(authorizedRanges) == nil && !c.New.Bool(privateCluster) {
 		c.keep(authorizedRanges)
 	}
 	c.New.dropEmpty(authorizedRanges)
 	c.Assign("properties.fqdn", host+".hcp."+location+".azmk8s.io")
 	c.Assign("properties.azurePortalFQDN", host+".portal.hcp."+location+".azmk8s.io")
-	if !c.New.Bool(apiServerAccess + "enablePrivateCluster") {
+	if !c.New.Bool(privateCluster) {
 		return
 	}
 	c.Default(privateZone, "system")

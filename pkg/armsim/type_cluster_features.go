@@ -2,6 +2,8 @@ package armsim
 
 import "strings"
 
+const routing = "properties.ingressProfile.webAppRouting."
+
 // addon returns an add-on's profile, whose name Azure takes in any letter case.
 func addon(cluster Object, name string) Object {
 	for key, profile := range cluster.Object("properties.addonProfiles") {
@@ -15,7 +17,7 @@ func addon(cluster Object, name string) Object {
 // automaticSettings is what the Automatic SKU stands for.
 var automaticSettings = map[string]any{
 	upgradeChannel:                            "stable",
-	network + "networkDataplane":              "cilium",
+	networkDataplane:                          "cilium",
 	apiServerAccess + "enablePrivateCluster":  false,
 	apiServerAccess + "enableVnetIntegration": true,
 
@@ -60,7 +62,7 @@ func fillAutomaticPool(c *Change) {
 
 // fillFeatures completes the features that the cluster has switched on.
 func fillFeatures(c *Change) {
-	const routing, cleaner = "properties.ingressProfile.webAppRouting.", "properties.securityProfile.imageCleaner."
+	const cleaner = "properties.securityProfile.imageCleaner."
 	cluster := c.New
 	if cluster.Has("properties.aadProfile") {
 		cluster.Default("properties.aadProfile.tenantID", c.Store.tenantID)

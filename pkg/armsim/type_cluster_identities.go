@@ -41,7 +41,6 @@ func fillClusterIdentities(c *Change) {
 	if !hasManagedIdentity(c.Old) {
 		c.New.Default(kubeletIdentity, nodeIdentity(c, c.ID.Name+"-agentpool"))
 	}
-	const routing = "properties.ingressProfile.webAppRouting."
 	if c.New.Bool(routing + "enabled") {
 		c.keep(routing + "identity")
 	}
@@ -78,7 +77,7 @@ func createNodeGroup(c *Change) {
 		return
 	}
 	c.Store.create(group, Object{"location": location, "managedBy": c.New.ID()})
-	identities := []Object{c.New.Object(kubeletIdentity), c.New.Object("properties.ingressProfile.webAppRouting.identity")}
+	identities := []Object{c.New.Object(kubeletIdentity), c.New.Object(routing + "identity")}
 	for _, profile := range c.New.Object("properties.addonProfiles") {
 		identities = append(identities, asObject(profile).Object("identity"))
 	}

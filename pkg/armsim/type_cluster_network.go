@@ -6,32 +6,38 @@ import (
 	"github.com/google/uuid"
 )
 
-const network = "properties.networkProfile."
+const (
+	network          = "properties.networkProfile."
+	networkPlugin    = network + "networkPlugin"
+	pluginMode       = network + "networkPluginMode"
+	balancerSKU      = network + "loadBalancerSku"
+	networkDataplane = network + "networkDataplane"
+)
 
 func fillClusterNetwork(c *Change) {
 	cluster := c.New
-	cluster.dropEmpty(network+"networkMode", network+"networkPluginMode", podRange, network+"podCidrs")
+	cluster.dropEmpty(network+"networkMode", pluginMode, podRange, network+"podCidrs")
 	switch {
 	case c.Old != nil:
-		c.keep(network+"networkPlugin", network+"networkPluginMode")
-	case !cluster.Has(network + "networkPlugin"):
-		cluster.Set(network+"networkPlugin", "azure")
-		cluster.Default(network+"networkPluginMode", "overlay")
-	case cluster.is(network+"networkPlugin", "azure"):
+		c.keep(networkPlugin, pluginMode)
+	case !cluster.Has(networkPlugin):
+		cluster.Set(networkPlugin, "azure")
+		cluster.Default(pluginMode, "overlay")
+	case cluster.is(networkPlugin, "azure"):
 		cluster.Default("properties.windowsProfile.adminUsername", "azureuser")
 	}
 	if cluster.Has("properties.windowsProfile") {
 		c.Default("properties.windowsProfile.enableCSIProxy", true)
 	}
 
-	if cluster.is(network+"networkPlugin", "azure") {
-		c.Default(network+"networkDataplane", "azure")
+	if cluster.is(networkPlugin, "azure") {
+		c.Default(networkDataplane, "azure")
 	}
 	if hasCilium(cluster) {
 		cluster.Default(network+"networkPolicy", "cilium")
 	}
 	c.Default(network+"networkPolicy", "none")
-	c.Default(network+"loadBalancerSku", "standard")
+	c.Default(balancerSKU, "standard")
 	c.Default(network+"outboundType", "loadBalancer")
 	c.Default(network+"ipFamilies", []string{"IPv4"})
 	c.Default(network+"dnsServiceIP", "10.0.0.10")
@@ -43,15 +49,15 @@ func fillClusterNetwork(c *Change) {
 	fillNoProxy(c)
 }
 
-func isOverlay(cluster Object) bool { return cluster.is(network+"networkPluginMode", "overlay") }
+func isOverlay(cluster Object) bool { return cluster.is(pluginMode, "overlay") }
 
-func isKubenet(cluster Object) bool { return cluster.is(network+"networkPlugin", "kubenet") }
+func isKubenet(cluster Object) bool { return cluster.is(networkPlugin, "kubenet") }
 
-func hasCilium(cluster Object) bool { return cluster.is(network+"networkDataplane", "cilium") }
+func hasCilium(cluster Object) bool { return cluster.is(networkDataplane, "cilium") }
 
 // hasFlatNetwork reports whether a pool's pods take their addresses from the nodes' subnet.
 func hasFlatNetwork(cluster, pool Object) bool {
-	return cluster.is(network+"networkPlugin", "azure") && !isOverlay(cluster) && !pool.Has(podSubnet)
+	return cluster.is(networkPlugin, "azure") && !isOverlay(cluster) && !pool.Has(podSubnet)
 }
 
 // fillRange keeps an address range and its plural, which starts with it, in step.
@@ -71,8 +77,8 @@ func fillOutbound(c *Change) {
 	const balancer, gateway = network + "loadBalancerProfile", network + "natGatewayProfile"
 	cluster := c.New
 	c.keep(balancer, gateway)
-	if cluster.is(network+"loadBalancerSku", "standard") {
-		if c.Old.is(network+"loadBalancerSku", "basic") && !cluster.Has(balancer) {
+	if cluster.is(balancerSKU, "standard") {
+		if c.Old.is(balancerSKU, "basic") && !cluster.Has(balancer) {
 			cluster.Set(balancer, Object{"backendPoolType": "nodeIPConfiguration", "managedOutboundIPs": Object{"count": 1}})
 		}
 		c.Default(balancer+".backendPoolType", "nodeIPConfiguration")
@@ -82,7 +88,7 @@ func fillOutbound(c *Change) {
 	case cluster.is(network+"outboundType", "managedNATGateway"):
 		c.Default(gateway+".managedOutboundIPProfile.count", 1)
 		c.Default(gateway+".idleTimeoutInMinutes", 4)
-	case !cluster.is(network+"outboundType", "loadBalancer") || !cluster.is(network+"loadBalancerSku", "standard"):
+	case !cluster.is(network+"outboundType", "loadBalancer") || !cluster.is(balancerSKU, "standard"):
 	case cluster.Has(balancer + ".outboundIPs.publicIPs"):
 		cluster.Set(balancer+".effectiveOutboundIPs", cluster.Get(balancer+".outboundIPs.publicIPs"))
 	case !cluster.Has(balancer + ".outboundIPPrefixes.publicIPPrefixes"):

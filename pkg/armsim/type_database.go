@@ -101,9 +101,8 @@ func fillDatabase(c *Change) {
 func checkDatabase(c *Change) error {
 	const size = "properties.storage.storageSizeGB"
 	subnet := c.Store.lookup(c.New.String(delegatedSubnet))
-	delegated := slices.ContainsFunc(subnet.Objects("properties.delegations"), func(d Object) bool { return d.is("properties.serviceName", c.ID.Type) })
 	switch {
-	case c.Old == nil && subnet != nil && !delegated:
+	case c.Old == nil && subnet != nil && !isDelegatedTo(subnet, c.ID.Type):
 		return badRequest("SubnetIsNotDelegated", "The subnet %s must be delegated to %s.", subnet.ID(), c.ID.Type)
 	case c.ID.is(postgresType) && c.New.Has(delegatedSubnet) && c.New.is(databaseAccess, "Enabled"):
 		return badRequest("ConflictingPublicNetworkAccessAndVirtualNetworkConfiguration", "Public network access cannot be enabled on a server in a virtual network.")

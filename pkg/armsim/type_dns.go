@@ -20,7 +20,7 @@ func init() {
 		Saved:    createApexRecords,
 		View: func(s *Store, id ID, body Object) {
 			// A snapshot holds only the stack's own records, so its count stands.
-			if s.nodes[id.key()].complete {
+			if s.madeHere(id) {
 				body.Set("properties.numberOfRecordSets", len(s.under(id, func(child ID) bool { return id.nests(child.Type) })))
 			}
 		},

@@ -14,21 +14,19 @@ func init() {
 			return nil, nil
 		}
 	}
-	register(networkType(Type{
+	registerPolled(Type{
 		Name:     gatewayType,
 		Defaults: map[string]any{"properties.operationalState": "Running"},
 		Fill: func(c *Change) {
 			assignResourceGUID(c)
-			for list := range c.New.Object("properties") {
-				nameEntries(c, list)
-			}
+			nameEntries(c)
 			for _, certificate := range c.New.Objects("properties.sslCertificates") {
 				certificate.Delete("properties.data", "properties.password")
 			}
 		},
 		Check:   checkGatewaySubnet,
 		Actions: map[string]Action{"POST start": setState("Running"), "POST stop": setState("Stopped")},
-	}))
+	})
 }
 
 // checkGatewaySubnet applies to a new gateway. The rule is documented for one without a public address, and

@@ -17,13 +17,13 @@ const (
 )
 
 func init() {
-	register(networkType(Type{
+	registerPolled(Type{
 		Name:        virtualNetworkType,
 		embed:       &embedding{path: "properties.subnets", childType: subnetType, exhaustive: true},
 		Fill:        assignResourceGUID,
 		Check:       func(c *Change) error { return c.Store.checkUnused(c.dropped...) },
 		CheckDelete: checkNetworkUnused,
-	}), networkType(Type{
+	}, Type{
 		Name:        subnetType,
 		Check:       checkSubnetRanges,
 		CheckDelete: func(c *Change) error { return c.Store.checkUnused(c.ID) },
@@ -31,39 +31,34 @@ func init() {
 			"properties.privateEndpointNetworkPolicies":    "Disabled",
 			"properties.privateLinkServiceNetworkPolicies": "Enabled",
 		},
-	}), networkType(Type{
+	}, Type{
 		Name:  securityGroupType,
 		embed: &embedding{path: "properties.securityRules", childType: securityGroupType + "/securityRules", exhaustive: true},
 		Fill:  fillSecurityGroup,
-	}), networkType(Type{
+	}, Type{
 		Name:     routeTableType,
 		embed:    &embedding{path: "properties.routes", childType: routeTableType + "/routes", exhaustive: true},
 		Defaults: map[string]any{"properties.disableBgpRoutePropagation": false},
 		Fill:     assignResourceGUID,
-	}), networkType(Type{
+	}, Type{
 		Name: publicIPType,
 		Defaults: map[string]any{
 			"sku.name": "Standard", "sku.tier": "Regional",
 			"properties.publicIPAddressVersion": "IPv4", "properties.idleTimeoutInMinutes": 4,
 		},
 		Fill: fillPublicIP,
-	}),
-		networkType(Type{Name: virtualNetworkType + "/virtualNetworkPeerings"}),
-		networkType(Type{Name: securityGroupType + "/securityRules", Fill: func(c *Change) { fillRuleLists(c.New) }}),
-		networkType(Type{Name: routeTableType + "/routes", Defaults: map[string]any{"properties.hasBgpOverride": false}}),
-		networkType(Type{
+	},
+		Type{Name: virtualNetworkType + "/virtualNetworkPeerings"},
+		Type{Name: securityGroupType + "/securityRules", Fill: func(c *Change) { fillRuleLists(c.New) }},
+		Type{Name: routeTableType + "/routes", Defaults: map[string]any{"properties.hasBgpOverride": false}},
+		Type{
 			Name:     "Microsoft.Network/natGateways",
 			Defaults: map[string]any{"sku.name": "Standard", "sku.tier": "Regional", "properties.idleTimeoutInMinutes": 4},
 			Fill:     assignResourceGUID,
-		}),
-		networkType(Type{Name: "Microsoft.Network/publicIPPrefixes"}),
-		networkType(Type{Name: "Microsoft.Network/applicationSecurityGroups"}),
+		},
+		Type{Name: "Microsoft.Network/publicIPPrefixes"},
+		Type{Name: "Microsoft.Network/applicationSecurityGroups"},
 	)
-}
-
-func networkType(t Type) Type {
-	t.LongRunning = true
-	return t
 }
 
 func assignResourceGUID(c *Change) { c.Assign("properties.resourceGuid", uuid.NewString()) }
@@ -82,15 +77,9 @@ func fillPublicIP(c *Change) {
 // freeAddress returns a subnet's first address that no network interface has. Azure keeps the
 // first four for itself.
 func (s *Store) freeAddress(subnetID string, alsoTaken []Object) string {
-	subnet := s.lookup(subnetID)
-	prefix := netip.MustParsePrefix("10.0.0.0/16")
-	for _, path := range []string{"properties.addressPrefixes.0", "properties.addressPrefix"} {
-		if parsed, err := netip.ParsePrefix(subnet.String(path)); err == nil {
-			prefix = parsed
-		}
-	}
+	prefix := append(subnetRanges(s.lookup(subnetID)), netip.MustParsePrefix("10.0.0.0/16"))[0]
 	configurations := slices.Clone(alsoTaken)
-	for _, n := range s.within(ID{}, interfaceType) {
+	for _, n := range s.byType.stored(interfaceType) {
 		configurations = append(configurations, n.body.Objects("properties.ipConfigurations")...)
 	}
 	taken := map[string]bool{}
@@ -99,19 +88,21 @@ func (s *Store) freeAddress(subnetID string, alsoTaken []Object) string {
 			taken[configuration.String("properties.privateIPAddress")] = true
 		}
 	}
-	address := prefix.Masked().Addr().Next().Next().Next().Next()
+	address := prefix.Addr().Next().Next().Next().Next()
 	for address.IsValid() && taken[address.String()] {
 		address = address.Next()
 	}
 	return address.String()
 }
 
-// nameEntries gives an id to each named entry of a list, as Azure does for the parts of a
-// network resource that other parts refer to.
-func nameEntries(c *Change, list string) {
-	for _, entry := range c.New.Objects("properties." + list) {
-		if entry.Has("name") {
-			entry["id"] = c.ID.String() + "/" + list + "/" + entry.String("name")
+// nameEntries gives an id to each named entry of a network resource's lists, as Azure does so that
+// its parts can refer to each other.
+func nameEntries(c *Change) {
+	for list := range c.New.Object("properties") {
+		for _, entry := range c.New.Objects("properties." + list) {
+			if entry.Has("name") {
+				entry["id"] = c.ID.String() + "/" + list + "/" + entry.String("name")
+			}
 		}
 	}
 }

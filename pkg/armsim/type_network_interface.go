@@ -3,7 +3,7 @@ package armsim
 const interfaceType = "Microsoft.Network/networkInterfaces"
 
 func init() {
-	register(networkType(Type{
+	registerPolled(Type{
 		Name: interfaceType,
 		Fill: fillInterface,
 		CheckDelete: func(c *Change) error {
@@ -12,14 +12,14 @@ func init() {
 			}
 			return nil
 		},
-	}))
+	})
 }
 
 func fillInterface(c *Change) {
 	const address = "properties.privateIPAddress"
 	assignResourceGUID(c)
 	c.keep("properties.virtualMachine")
-	nameEntries(c, "ipConfigurations")
+	nameEntries(c)
 	configurations := c.New.Objects("properties.ipConfigurations")
 	for _, configuration := range configurations {
 		subnet := configuration.String("properties.subnet.id")

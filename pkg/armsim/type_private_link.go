@@ -1,20 +1,22 @@
 package armsim
 
+import "cmp"
+
 const (
 	privateEndpointType = "Microsoft.Network/privateEndpoints"
 	privateZoneType     = "Microsoft.Network/privateDnsZones"
 )
 
 func init() {
-	register(networkType(Type{
+	registerPolled(Type{
 		Name:    privateEndpointType,
 		Fill:    fillPrivateEndpoint,
 		Saved:   createEndpointInterface,
 		Removed: func(c *Change) { c.Store.removeReferred(c.Old.String("properties.networkInterfaces.0.id")) },
-	}), networkType(Type{
+	}, Type{
 		Name: privateEndpointType + "/privateDnsZoneGroups",
-		Fill: func(c *Change) { nameEntries(c, "privateDnsZoneConfigs") },
-	}), networkType(Type{
+		Fill: nameEntries,
+	}, Type{
 		Name: privateZoneType,
 		Defaults: map[string]any{
 			"properties.maxNumberOfRecordSets":                          25000,
@@ -31,22 +33,17 @@ func init() {
 				},
 			}})
 		},
-	}),
-		networkType(Type{Name: privateZoneType + "/virtualNetworkLinks"}),
-		Type{Name: privateZoneType + "/SOA"},
-		Type{Name: privateZoneType + "/A"},
-		Type{Name: privateZoneType + "/CNAME"},
+	},
+		Type{Name: privateZoneType + "/virtualNetworkLinks"},
 	)
+	register(Type{Name: privateZoneType + "/SOA"}, Type{Name: privateZoneType + "/A"}, Type{Name: privateZoneType + "/CNAME"})
 }
 
 func fillPrivateEndpoint(c *Change) {
-	name := c.New.String("properties.customNetworkInterfaceName")
-	if name == "" {
-		name = c.ID.Name + ".nic." + stableGUID("interface", c.ID.String())
-	}
+	name := cmp.Or(c.New.String("properties.customNetworkInterfaceName"), c.ID.Name+".nic."+stableGUID("interface", c.ID.String()))
 	c.Assign("properties.networkInterfaces", []Object{{"id": c.ID.group().Child(interfaceType, name).String()}})
+	nameEntries(c)
 	for list, status := range map[string]string{"privateLinkServiceConnections": "Approved", "manualPrivateLinkServiceConnections": "Pending"} {
-		nameEntries(c, list)
 		for _, connection := range c.New.Objects("properties." + list) {
 			connection.Default("properties.privateLinkServiceConnectionState.status", status)
 		}

@@ -77,7 +77,7 @@ func roleDefinitions(store *Store, scope ID) map[string]Object {
 			"roleName": roleName, "type": "BuiltInRole", "assignableScopes": []any{"/"}, "permissions": []any{},
 		}}
 	}
-	for _, n := range store.within(ID{}, roleDefinitionType) {
+	for _, n := range store.byType.stored(roleDefinitionType) {
 		roles[strings.ToLower(n.id.Name)] = store.view(n.id)
 	}
 	for name, role := range roles {
@@ -92,7 +92,7 @@ func readRoleDefinition(call *Call) (Object, error) {
 		return role, nil
 	}
 	// A role that is assigned must exist, so denying it would be a wrong answer.
-	if slices.ContainsFunc(call.Store.within(ID{}, roleAssignmentType), func(n *node) bool { return roleOf(n.body) == name }) {
+	if slices.ContainsFunc(call.Store.byType.stored(roleAssignmentType), func(n *node) bool { return roleOf(n.body) == name }) {
 		return nil, notSimulated(http.MethodGet, call.ID.String(), addTheRole)
 	}
 	return nil, Refuse(http.StatusNotFound, "RoleDefinitionDoesNotExist", "The specified role definition with ID '%s' does not exist.", name)

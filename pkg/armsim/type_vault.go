@@ -94,8 +94,7 @@ func softDeleteVault(c *Change) {
 		"scheduledPurgeDate":     time.Now().UTC().AddDate(0, 0, c.Old.Int(vaultRetention)).Format(time.RFC3339),
 		"purgeProtectionEnabled": c.Old.Bool(purgeProtection),
 	}
-	region := c.ID.subscription().Child("Microsoft.KeyVault/locations", locationName(c.Old.String("location")))
-	c.Store.Save(region.Child(deletedVaultType, c.ID.Name), record.Clone())
+	c.Store.Save(c.formerRegion().Child(deletedVaultType, c.ID.Name), record.Clone())
 }
 
 func restoreVaultContents(c *Change) {

@@ -64,8 +64,8 @@ func secretMaterial(c *Change) Object {
 	return Object{"value": value}
 }
 
-func secretBundle(answer, properties, material Object) {
-	answer["value"], answer["contentType"] = "simulated-secret", properties["contentType"]
+func secretBundle(answer, _, material Object) {
+	answer["value"] = "simulated-secret"
 	answer.merge(material)
 }
 
@@ -118,7 +118,7 @@ func certificateMaterial(c *Change) Object {
 	policy.Default("x509_props.subject", "CN="+c.ID.Name)
 	policy.Default("x509_props.validity_months", 12)
 	policy.Default("x509_props.key_usage", []string{})
-	certificate, err := issue(&x509.Certificate{Subject: pkix.Name{CommonName: c.ID.Name}}, nil)
+	certificate, err := issue(&x509.Certificate{Subject: pkix.Name{CommonName: strings.ToValidUTF8(c.ID.Name, "")}}, nil)
 	if err != nil {
 		panic(err)
 	}

@@ -15,6 +15,7 @@ const (
 	osDisk       = "properties.storageProfile.osDisk."
 	osProfile    = "properties.osProfile."
 	machineKeys  = osProfile + "linuxConfiguration.ssh.publicKeys"
+	machineSize  = "properties.hardwareProfile.vmSize"
 	instanceView = "properties.instanceView"
 )
 
@@ -42,7 +43,7 @@ func init() {
 			},
 			// Naming only the present size makes azurerm deallocate for a resize, which always works.
 			"GET vmSizes": func(call *Call) (Object, error) {
-				return Object{"value": []Object{{"name": call.Resource.String("properties.hardwareProfile.vmSize")}}}, nil
+				return Object{"value": []Object{{"name": call.Resource.String(machineSize)}}}, nil
 			},
 			"POST start":      setPowerState("running"),
 			"POST restart":    setPowerState("running"),
@@ -127,7 +128,7 @@ func fillMachine(c *Change) {
 var premiumSize = regexp.MustCompile(`(?i)^Standard_[a-z0-9-]+s`)
 
 func defaultDiskKind(machine Object) string {
-	if premiumSize.MatchString(machine.String("properties.hardwareProfile.vmSize")) {
+	if premiumSize.MatchString(machine.String(machineSize)) {
 		return "Premium_LRS"
 	}
 	return "Standard_LRS"

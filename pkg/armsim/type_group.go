@@ -1,5 +1,0 @@
-package armsim
-
-func init() {
-	register(Type{Name: groupType})
-}
