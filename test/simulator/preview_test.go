@@ -12,34 +12,11 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 )
 
-const registeringStack = `
-variable "register" {
-  type = list(string)
-}
-
+const forAzurerm5 = `
 provider "azurerm" {
-  features {}
-  resource_providers_to_register = var.register
+  resource_providers_to_register = concat(["Microsoft.OperationalInsights", "Microsoft.OperationsManagement"], var.register)
 }
-
-resource "azurerm_resource_group" "this" {
-  name     = "rg"
-  location = "westeurope"
-}
-
 resource "azurerm_kubernetes_cluster" "this" {
-  name                = "aks"
-  location            = azurerm_resource_group.this.location
-  resource_group_name = azurerm_resource_group.this.name
-  dns_prefix          = "aks"
-
-  default_node_pool {
-    name       = "system"
-    vm_size    = "Standard_D2ds_v5"
-    node_count = 1
-    upgrade_settings { max_surge = "10%" }
-  }
-  identity { type = "SystemAssigned" }
   node_provisioning_profile { mode = "Manual" }
 }
 `
@@ -52,8 +29,8 @@ func TestThePreviewOfAzurerm5InANewSubscription(t *testing.T) {
 	server, err := armsim.Start(armsim.Options{NewSubscription: true})
 	require.NoError(t, err)
 	t.Cleanup(func() { server.Close() })
-	stack := holdfasttest.NewStack(t, &holdfasttest.Azure{Server: server}, "", holdfasttest.Options{
-		Files: map[string]string{"main.tf": registeringStack}, Vars: holdfasttest.Vars{"register": []string{}},
+	stack := newStack(t, &holdfasttest.Azure{Server: server}, "testdata/cluster", holdfasttest.Options{
+		Files:     map[string]string{"override.tf": forAzurerm5, "register.tf": `variable "register" { default = [] }`},
 		Providers: map[string]string{"azurerm": "4.74.0"},
 	})
 	stack.SetEnv(engine.PreviewVariable, "true")

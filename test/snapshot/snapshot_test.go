@@ -50,7 +50,10 @@ func TestSnapshotIsEnoughToRefreshAnyStack(t *testing.T) {
 	require.NoError(t, production.Put(production.GroupID("shared")+"/providers/Microsoft.Network/ipGroups/offices",
 		armsim.Object{"location": "westeurope", "properties": armsim.Object{"ipAddresses": []string{"203.0.113.0/24"}}}))
 
-	dir := filepath.Join("testdata", "estate")
+	dir := t.TempDir()
+	for _, part := range []string{"../simulator/testdata/companions", "testdata"} {
+		require.NoError(t, os.CopyFS(dir, os.DirFS(part)))
+	}
 	key := strings.TrimSpace(string(keycorpus.Read(t, "ok-plain-rsa2048.pub")))
 	vars := holdfasttest.Vars{"public_key": key, "custom_role_id": role}
 	deployed := holdfasttest.NewStack(t, production, dir, holdfasttest.Options{Vars: vars})
@@ -71,18 +74,18 @@ func TestSnapshotIsEnoughToRefreshAnyStack(t *testing.T) {
 		"--var", "public_key="+key, "--var", "custom_role_id="+role)
 	require.Zero(t, rehearsed.Code, rehearsed)
 	assert.Contains(t, rehearsed.Stdout, `"changes": []`)
-	assert.Equal(t, "Estate", production.List("Microsoft.Network/virtualNetworks")[0].String("tags.subscription"))
+	assert.Equal(t, "Estate", production.List("Microsoft.OperationalInsights/workspaces")[0].String("tags.subscription"))
 
 	// A difference in a computed attribute plans nothing, so only the engine's list of drift shows it.
 	// One real change shows that the list works.
 	copied := start(holdfasttest.ReadSnapshot(t, file))
-	require.NoError(t, copied.AddTags(copied.GroupID("shared")+"/providers/Microsoft.Network/publicIPAddresses/vm", map[string]string{"real": "drift"}))
+	require.NoError(t, copied.AddTags(copied.GroupID("rg-companions")+"/providers/Microsoft.Network/publicIPAddresses/machine", map[string]string{"real": "drift"}))
 	refresh := holdfasttest.NewStack(t, copied, dir, holdfasttest.Options{Vars: vars, State: deployed.State()}).Plan("-refresh-only")
 	var drifted []string
 	for _, change := range refresh.Struct().RawPlan.ResourceDrift {
 		drifted = append(drifted, change.Address)
 	}
-	assert.Equal(t, []string{"azurerm_public_ip.vm"}, drifted)
+	assert.Equal(t, []string{`azurerm_public_ip.this["machine"]`}, drifted)
 	assert.Empty(t, copied.Unsimulated())
 }
 

@@ -20,6 +20,7 @@ resource "azurerm_linux_virtual_machine" "this" {
   admin_username        = "azureuser"
   network_interface_ids = [azurerm_network_interface.this.id]
   custom_data           = base64encode("#cloud-config")
+  user_data             = base64encode("hello")
   tags                  = local.tags
 
   admin_ssh_key {

@@ -108,6 +108,10 @@ resource "azurerm_private_dns_zone" "this" {
   name                = "privatelink.azurecr.io"
   resource_group_name = local.group
   tags                = local.tags
+
+  soa_record {
+    email = "ops.example.test"
+  }
 }
 
 resource "azurerm_private_dns_zone_virtual_network_link" "this" {
