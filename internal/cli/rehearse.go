@@ -130,7 +130,7 @@ func (f *rehearseFlags) readInputs(cmd *cobra.Command, environments []environmen
 		inputs = append(inputs, e.state)
 	}
 	if first := slices.Index(inputs, "-"); first >= 0 && slices.Contains(inputs[first+1:], "-") {
-		return errors.New("only one of --state, --azure and --approvals can be standard input; put the others in files")
+		return errors.New("only one of --state, --azure, --approvals and --env can be standard input; put the others in files")
 	}
 	if f.state != "" {
 		if f.options.State, err = readText(cmd, f.state, tfstate.MaxSize); err != nil {

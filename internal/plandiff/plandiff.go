@@ -69,7 +69,7 @@ func List(plan *tfjson.Plan) []Difference {
 			d.MovedFrom = resource.PreviousAddress
 		}
 		if d.Action == plancheck.Update {
-			d.Fields = fields("", change.Before, change.After)
+			d.Fields = partOf(change).fields("")
 		}
 		if d.Action != plancheck.NoOp || d.MovedFrom != "" || d.Imported {
 			differences = append(differences, d)
@@ -91,26 +91,15 @@ func action(actions tfjson.Actions) plancheck.Action {
 }
 
 // fields descends into single nested blocks, but not into maps, whose keys may be secret.
-func fields(prefix string, before, after any) []string {
-	old, _ := before.(map[string]any)
-	planned, _ := after.(map[string]any)
-	var changed []string
-	for _, name := range (part{before: before, after: after}).keys() {
-		switch oldBlock, plannedBlock := onlyBlock(old[name]), onlyBlock(planned[name]); {
-		case reflect.DeepEqual(old[name], planned[name]):
-		case oldBlock != nil && plannedBlock != nil:
-			changed = append(changed, fields(prefix+name+".", oldBlock, plannedBlock)...)
+func (p part) fields(prefix string) (changed []string) {
+	for _, name := range p.keys() {
+		switch field := p.at(name); {
+		case reflect.DeepEqual(field.before, field.after):
+		case field.block().isObject():
+			changed = append(changed, field.block().fields(prefix+name+".")...)
 		default:
 			changed = append(changed, prefix+name)
 		}
 	}
 	return changed
-}
-
-func onlyBlock(value any) map[string]any {
-	if list, _ := value.([]any); len(list) == 1 {
-		block, _ := list[0].(map[string]any)
-		return block
-	}
-	return nil
 }

@@ -60,6 +60,22 @@ func (p part) at(name string) part {
 	})
 }
 
+// block steps into a list of one, as a plan shows a single nested block.
+func (p part) block() part {
+	return p.step(func(value any) any {
+		if list, _ := value.([]any); len(list) == 1 {
+			return list[0]
+		}
+		return nil
+	})
+}
+
+func (p part) isObject() bool {
+	_, before := p.before.(map[string]any)
+	_, after := p.after.(map[string]any)
+	return before && after
+}
+
 func (p part) keys() []string {
 	var names []string
 	for _, value := range []any{p.before, p.after} {
@@ -72,20 +88,13 @@ func (p part) keys() []string {
 
 func (p part) differences(field string) []plancheck.FieldChange {
 	hidden := p.beforeSensitive == true || p.afterSensitive == true || secret.IsName(field)
-	_, wasObject := p.before.(map[string]any)
-	_, isObject := p.after.(map[string]any)
 	switch {
 	case reflect.DeepEqual(p.before, p.after):
 		return nil
 	case hidden:
-	case onlyBlock(p.before) != nil && onlyBlock(p.after) != nil:
-		return p.step(func(value any) any {
-			if list, _ := value.([]any); len(list) == 1 {
-				return list[0]
-			}
-			return nil
-		}).differences(field)
-	case wasObject && isObject:
+	case p.block().isObject():
+		return p.block().differences(field)
+	case p.isObject():
 		var changes []plancheck.FieldChange
 		for _, name := range p.keys() {
 			changes = append(changes, p.at(name).differences(field+"."+name)...)

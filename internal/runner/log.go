@@ -22,11 +22,7 @@ type Event struct {
 	// Type is the engine's, such as "apply_start" or "diagnostic".
 	Type       string
 	Diagnostic *Diagnostic
-	Hook       struct {
-		Resource struct{ Addr string }
-		Action   string
-		Elapsed  float64 `json:"elapsed_seconds"`
-	}
+	Hook       struct{ Resource struct{ Addr string } }
 	// Terraform or Tofu is the engine's version, in the first event.
 	Terraform, Tofu string
 }

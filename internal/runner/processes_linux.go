@@ -8,9 +8,9 @@ import (
 	"time"
 )
 
-// endProcesses kills the processes that have the mark in their environment, and waits until they
-// are gone. An engine that is killed leaves its providers running.
-func endProcesses(mark string) {
+// End kills every process that a Runner with this mark has left behind, and waits until they are
+// gone. An engine that is killed leaves its providers running.
+func End(mark string) {
 	entry := []byte(markName + "=" + mark + "\x00")
 	for deadline := time.Now().Add(stopGrace); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		found := false

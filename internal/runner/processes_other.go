@@ -2,6 +2,5 @@
 
 package runner
 
-// endProcesses has no way to find strays here. The engine's own interrupt handling ends its
-// providers.
-func endProcesses(string) {}
+// End has no way to find strays here. The engine's own interrupt handling ends its providers.
+func End(string) {}

@@ -76,9 +76,6 @@ func (r Runner) Prepare(ctx context.Context, box *sandbox.Sandbox, retry func(er
 	})
 }
 
-// End kills every process that a Runner with this mark has left behind.
-func End(mark string) { endProcesses(mark) }
-
 func (r Runner) run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	var complaints bytes.Buffer
 	command := exec.CommandContext(ctx, r.Engine, args...)

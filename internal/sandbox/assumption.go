@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
@@ -9,14 +10,18 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/standin"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
 // Assumption is a user's value for a stand-in.
 type Assumption struct {
 	Address, Text string
+	// Value is what Text means as JSON or as an HCL constant, and unknown if it is neither.
+	Value cty.Value
 	// Used is set by whoever finds a place for it.
 	Used bool
 
@@ -38,7 +43,7 @@ func ParseAssumption(text string) (*Assumption, error) {
 	if parts == nil {
 		return nil, malformed
 	}
-	a := &Assumption{Address: strings.TrimSpace(parts[1]), Text: parts[2]}
+	a := &Assumption{Address: strings.TrimSpace(parts[1]), Text: parts[2], Value: valueOf(parts[2])}
 	steps, problems := hclsyntax.ParseTraversalAbs([]byte(strings.ReplaceAll(a.Address, "::", "--")), "", hcl.InitialPos)
 	if problems.HasErrors() {
 		return nil, malformed
@@ -60,8 +65,23 @@ func ParseAssumption(text string) (*Assumption, error) {
 			a.path = append(a.path, name)
 		}
 	}
+	if !isWholeAddress(block) {
+		return nil, malformed
+	}
 	a.block = strings.Join(block, ".")
 	return a, nil
+}
+
+// valueOf tries JSON first, since HCL would take a "${" in a program's output for code.
+func valueOf(text string) cty.Value {
+	var decoded ctyjson.SimpleJSONValue
+	switch {
+	case userfile.CheckNesting("", []byte(text)) != nil:
+		return cty.DynamicVal
+	case json.Unmarshal([]byte(text), &decoded) == nil:
+		return decoded.Value
+	}
+	return tfsource.Constant(text)
 }
 
 func isWholeAddress(names []string) bool {
@@ -84,7 +104,7 @@ func (s *sealing) assumptionsFor(m *mirror) []*Assumption {
 
 // expression takes the value for text, unless the code needs another type and it reads as one.
 func (a *Assumption) expression(shape *standin.Shape) string {
-	value := tfsource.Constant(a.Text)
+	value := a.Value
 	wantsText := shape.Kind == standin.String || shape.Decoded != nil
 	if wantsText || !value.IsWhollyKnown() || value.Type().IsPrimitiveType() && value.Type() != (standin.Maker{}).Value(shape).Type() {
 		value = cty.StringVal(a.Text)

@@ -116,16 +116,18 @@ func (c scope) evalOperand(operation *hclsyntax.Operation, operand, other hclsyn
 }
 
 func (c scope) evalObject(e *hclsyntax.ObjectConsExpr) flow {
-	var object flow
+	held := map[string]flow{}
 	for _, item := range e.Items {
 		key := tfsource.KeyOf(item)
 		if key == "" {
 			key = anyKey
 			c.eval(item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr).Wrapped).is(standin.String)
 		}
-		object = object.or(holding(key, c.eval(item.ValueExpr)))
+		if value := c.eval(item.ValueExpr); !value.isZero() {
+			held[key] = held[key].or(value)
+		}
 	}
-	return object
+	return flow{held: held}
 }
 
 func (c scope) evalFor(e *hclsyntax.ForExpr) flow {

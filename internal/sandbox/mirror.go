@@ -20,6 +20,8 @@ type mirror struct {
 	blocks   []*tfsource.Node
 	recorded []record
 	shape    *standin.Shape
+	// byKey has the records by the key that they have in the code.
+	byKey map[string][]record
 
 	// seed is the address that the block had at first, so that moving it changes no value.
 	seed string
@@ -68,8 +70,9 @@ func (m *mirror) code(shadow bool) string {
 	switch {
 	case repeat == nil:
 	case repeat.Name == "count":
-		instances = `{ for count in [for i in range(REPEAT) : { index = i }] : tostring(count.index) => ARGUMENTS }`
-		values = `[for i in range(length(local.NAME--by-key)) : local.NAME--by-key[i]]`
+		// One call of range gives at most 1024 numbers.
+		instances = `{ for count in [for i in flatten([for n in range(0, REPEAT, 1024) : range(n, min(REPEAT, n + 1024))]) : { index = i }] : tostring(count.index) => ARGUMENTS }`
+		values = `[for i, _ in keys(local.NAME--by-key) : local.NAME--by-key[i]]`
 	default:
 		instances = `{ for each in [for k, v in REPEAT : { key = k, value = v }] : each.key => ARGUMENTS }`
 		values = `local.NAME--by-key`
@@ -112,13 +115,13 @@ func (m *mirror) keyOf(r record) string {
 }
 
 func (m *mirror) records() string {
-	byKey := map[string][]string{}
-	for _, r := range m.recorded {
-		byKey[m.keyOf(r)] = append(byKey[m.keyOf(r)], r.expression())
-	}
 	var text strings.Builder
-	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		fmt.Fprintf(&text, "%s = [%s]\n", tfsource.Quote(key), strings.Join(byKey[key], ", "))
+	for _, key := range slices.Sorted(maps.Keys(m.byKey)) {
+		text.WriteString(tfsource.Quote(key) + " = [")
+		for _, r := range m.byKey[key] {
+			text.WriteString(r.expression() + ", ")
+		}
+		text.WriteString("]\n")
 	}
 	return "{\n" + text.String() + "}"
 }

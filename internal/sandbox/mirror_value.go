@@ -83,7 +83,9 @@ type valueWriter struct {
 func (s *sealing) writeValue(m *mirror) {
 	m.seed = s.moves.origin(within(m.module.paths[0], m.address))
 	root := place{given: m.given()}
+	m.byKey = map[string][]record{}
 	for _, r := range m.recorded {
+		m.byKey[m.keyOf(r)] = append(m.byKey[m.keyOf(r)], r)
 		root.recorded = append(root.recorded, r.values())
 	}
 	m.value = (&valueWriter{s, m, s.assumptionsFor(m)}).value(m.shape, root)
@@ -115,11 +117,11 @@ func (w *valueWriter) value(shape *standin.Shape, at place) string {
 }
 
 func (w *valueWriter) object(shape *standin.Shape, at place) string {
-	text := "merge(try(merge(it.recorded" + at.steps + "), {}), "
+	parts := []string{"merge(try(merge(it.recorded" + at.steps + "), {}), "}
 	if len(at.path) == 0 {
-		text += "it.arguments, "
+		parts = append(parts, "it.arguments, ")
 	}
-	text += "{\n"
+	parts = append(parts, "{\n")
 	for _, name := range slices.Sorted(maps.Keys(shape.Fields)) {
 		field, next := shape.Fields[name], at.field(name)
 		assumed := slices.ContainsFunc(w.assumptions, func(a *Assumption) bool { return slices.Equal(a.path, next.path) })
@@ -127,9 +129,9 @@ func (w *valueWriter) object(shape *standin.Shape, at place) string {
 		if at.recorded != nil && next.recorded == nil && next.given == nil && dispensable(field) && !assumed {
 			continue
 		}
-		text += tfsource.Quote(name) + " = " + w.value(field, next) + "\n"
+		parts = append(parts, tfsource.Quote(name)+" = "+w.value(field, next)+"\n")
 	}
-	return text + "})"
+	return strings.Join(parts, "") + "})"
 }
 
 func (w *valueWriter) leaf(l leaf, at place) string {

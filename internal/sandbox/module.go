@@ -1,16 +1,15 @@
 package sandbox
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 )
 
 // module is one folder of configuration, however often it is called.
@@ -38,30 +37,18 @@ type module struct {
 	flows     map[string]flow
 }
 
-type manifestEntry struct{ Key, Dir string }
-
 // loadModules reads the root and every module that the engine has recorded for it.
 func loadModules(root string) ([]*module, error) {
-	var manifest struct{ Modules []manifestEntry }
-	text, err := os.ReadFile(filepath.Join(root, ".terraform", "modules", "modules.json"))
-	if err == nil {
-		err = json.Unmarshal(text, &manifest)
-	}
+	dirs, err := workcopy.Installed(root)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read the engine's list of modules: %w", err)
 	}
-	// Sorted by key, a caller comes before what it calls.
-	entries := slices.DeleteFunc(manifest.Modules, func(e manifestEntry) bool { return e.Key == "" })
-	entries = append(entries, manifestEntry{Dir: "."})
-	slices.SortFunc(entries, func(a, b manifestEntry) int { return strings.Compare(a.Key, b.Key) })
-
+	dirs[""] = root
 	var modules []*module
 	byDir, byKey := map[string]*module{}, map[string]*module{}
-	for _, entry := range entries {
-		dir := entry.Dir
-		if !filepath.IsAbs(dir) {
-			dir = filepath.Join(root, dir)
-		}
+	// Sorted by key, a caller comes before what it calls.
+	for _, key := range slices.Sorted(maps.Keys(dirs)) {
+		dir := dirs[key]
 		m := byDir[dir]
 		if m == nil {
 			if m, err = loadModule(dir, root); err != nil {
@@ -70,14 +57,14 @@ func loadModules(root string) ([]*module, error) {
 			byDir[dir] = m
 			modules = append(modules, m)
 		}
-		byKey[entry.Key] = m
-		if entry.Key == "" {
+		byKey[key] = m
+		if key == "" {
 			m.paths = append(m.paths, "")
 			continue
 		}
-		m.paths = append(m.paths, "module."+strings.ReplaceAll(entry.Key, ".", ".module."))
-		dot := strings.LastIndex(entry.Key, ".")
-		if caller, name := byKey[entry.Key[:max(dot, 0)]], entry.Key[dot+1:]; caller != nil {
+		m.paths = append(m.paths, "module."+strings.ReplaceAll(key, ".", ".module."))
+		dot := strings.LastIndex(key, ".")
+		if caller, name := byKey[key[:max(dot, 0)]], key[dot+1:]; caller != nil {
 			if !slices.Contains(caller.calls[name], m) {
 				caller.calls[name] = append(caller.calls[name], m)
 			}

@@ -214,10 +214,7 @@ func (m *mirror) instance(module, key string, arguments map[string]any) instance
 	default:
 		one.address += "[" + tfsource.Quote(key) + "]"
 	}
-	for _, r := range m.recorded {
-		if m.keyOf(r) != key {
-			continue
-		}
+	for _, r := range m.byKey[key] {
 		values := r.values()
 		if !slices.ContainsFunc(m.identity(), func(name string) bool {
 			return values[name] != nil && arguments[name] != nil && !agrees(arguments[name], values[name])

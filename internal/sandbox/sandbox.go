@@ -52,18 +52,7 @@ type Sandbox struct {
 // Prepare makes the copy safe and ready to plan. It calls getModules, which is `terraform get`,
 // and then install, which is `terraform init -get=false`; neither runs a provider.
 func (s *Sandbox) Prepare(getModules, install func() error) ([]Omission, error) {
-	if err := s.Copy.AddModules(); err != nil {
-		return nil, err
-	}
-	detached, err := s.detachBackend()
-	if err != nil {
-		return nil, err
-	}
-	s.detached = detached
-	if err := getModules(); err != nil {
-		return nil, err
-	}
-	omitted, err := s.seal()
+	omitted, err := s.detachAndSeal(getModules)
 	if err != nil {
 		return nil, err
 	}
@@ -73,21 +62,26 @@ func (s *Sandbox) Prepare(getModules, install func() error) ([]Omission, error) 
 	if err := s.verify(); err != nil {
 		return nil, err
 	}
-	return append(detached, omitted...), s.forgetChecksums()
+	return omitted, s.forgetChecksums()
 }
 
 // Reseal is Prepare for a prepared copy whose code or rules have changed, where that needs no
 // new module or provider. It returns only the new omissions.
-func (s *Sandbox) Reseal() ([]Omission, error) {
-	if err := s.Copy.AddModules(); err != nil {
-		return nil, err
+func (s *Sandbox) Reseal() ([]Omission, error) { return s.detachAndSeal(func() error { return nil }) }
+
+func (s *Sandbox) detachAndSeal(getModules func() error) ([]Omission, error) {
+	err := s.Copy.AddModules()
+	if err == nil {
+		s.detached, err = s.detachBackend()
 	}
-	detached, err := s.detachBackend()
+	if err == nil {
+		err = getModules()
+	}
 	if err != nil {
 		return nil, err
 	}
 	omitted, err := s.seal()
-	return append(detached, omitted...), err
+	return slices.Concat(s.detached, omitted), err
 }
 
 // Redo seals a prepared copy afresh, after its rules have grown. It returns all omissions.

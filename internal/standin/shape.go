@@ -49,6 +49,8 @@ type Shape struct {
 	Optional bool
 
 	parent *Shape
+	// place tells a shape from the others of its object.
+	place string
 	// primitive is set by a declared type, which outweighs whatever the uses suggest.
 	primitive bool
 }
@@ -73,13 +75,13 @@ func (s *Shape) Called(name string) {
 // Field returns the shape of an attribute, which from now on the value has.
 func (s *Shape) Field(name string) *Shape {
 	if s.primitive {
-		return &Shape{parent: s}
+		return &Shape{parent: s, place: s.place}
 	}
 	if s.Fields == nil {
 		s.Fields = map[string]*Shape{}
 	}
 	if s.Fields[name] == nil {
-		s.Fields[name] = &Shape{Names: []string{snakeCase(name)}, parent: s}
+		s.Fields[name] = &Shape{Names: []string{snakeCase(name)}, parent: s, place: s.place + "." + name}
 	}
 	return s.Fields[name]
 }
@@ -87,11 +89,11 @@ func (s *Shape) Field(name string) *Shape {
 // Element returns the shape of the elements of a value that is of this kind.
 func (s *Shape) Element(kind Kind) *Shape {
 	if s.primitive {
-		return &Shape{parent: s}
+		return &Shape{parent: s, place: s.place}
 	}
 	s.Is(kind)
 	if s.Item == nil {
-		s.Item = &Shape{parent: s}
+		s.Item = &Shape{parent: s, place: s.place}
 	}
 	return s.Item
 }
@@ -99,7 +101,7 @@ func (s *Shape) Element(kind Kind) *Shape {
 // Decode returns the shape of what a string encodes.
 func (s *Shape) Decode(fromBase64 bool) *Shape {
 	if s.Decoded == nil {
-		s.Decoded, s.Base64 = &Shape{parent: s}, fromBase64
+		s.Decoded, s.Base64 = &Shape{parent: s, place: s.place}, fromBase64
 	}
 	return s.Decoded
 }
@@ -229,19 +231,6 @@ func (s *Shape) names() []string {
 		}
 	}
 	return names
-}
-
-// place tells a shape from the others of its object.
-func (s *Shape) place() string {
-	if s.parent == nil {
-		return ""
-	}
-	for name, field := range s.parent.Fields {
-		if field == s {
-			return s.parent.place() + "." + name
-		}
-	}
-	return s.parent.place()
 }
 
 // Singular turns the name of a collection into that of an element.

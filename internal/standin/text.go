@@ -63,7 +63,7 @@ func GUID(name string) string { return guidMarker + "0000-4000-8000-0000" + Tag(
 
 func (m Maker) text(s *Shape) string {
 	// A name has twenty letters and digits, so it also passes for base64.
-	place := Tag(s.place())
+	place := Tag(s.place)
 	return strings.NewReplacer(
 		"{tenant}", m.Tenant, "{subscription}", m.Subscription, "{name}", marker+place[:5]+m.Tag,
 		"{guid}", guidMarker+place[:4]+"-4000-8000-0000"+m.Tag,

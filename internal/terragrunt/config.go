@@ -17,8 +17,9 @@ type config struct {
 	// unknownInputs are inputs attributes of which not even the names are known.
 	unknownInputs []cty.Value
 	// blocks has the labelled blocks, those in terraform too, and remote_state.
-	blocks   []block
-	problems hcl.Diagnostics
+	blocks []block
+	// Problems are the errors on which Terragrunt would stop. What they concern is unknown.
+	Problems hcl.Diagnostics
 }
 
 // block is the value of a block.
@@ -61,7 +62,7 @@ func (u *Unit) evaluate(path string) (*config, error) {
 		}
 		s.problems = s.problems.Extend(included.problems)
 	}
-	merged.problems = s.problems
+	merged.Problems = s.problems
 	return merged, nil
 }
 
@@ -136,10 +137,8 @@ func (s *scope) mergedBlocks(kind string) []block {
 
 func (s *scope) blocksOf(parent *node, kinds ...string) []block {
 	var blocks []block
-	for _, n := range parent.blocks {
-		if slices.Contains(kinds, n.kind) {
-			blocks = append(blocks, block{n, s, s.valuesOf(n)})
-		}
+	for _, n := range parent.ofKind(kinds...) {
+		blocks = append(blocks, block{n, s, s.valuesOf(n)})
 	}
 	return blocks
 }

@@ -3,6 +3,7 @@ package terragrunt
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -13,23 +14,28 @@ func (s *scope) withOutputs(b block) cty.Value {
 	outputs := fieldsOf(b.values["mock_outputs"])
 	// Terragrunt never reads the state of such a dependency either.
 	mocksAreReal := textOf(b.values["enabled"]) == "false" || textOf(b.values["skip_outputs"]) == "true"
-	standIn := func(name, why string, value cty.Value) {
+	standIn := func(address, why string, value cty.Value) cty.Value {
 		origin := s.unit.reader.newOrigin(why)
-		origin.Address, origin.Where = address+"."+name, where(b.at)
+		origin.Address, origin.Where = address, where(b.at)
 		origin.Value, _ = value.UnmarkDeep()
-		outputs[name] = value.Mark(origin)
+		return value.Mark(origin)
 	}
 	if !mocksAreReal {
 		for name, mock := range outputs {
-			standIn(name, "it is a mock output; the other unit's state is not read", mock)
+			outputs[name] = standIn(address+"."+name, "it is a mock output; the other unit's state is not read", mock)
 		}
-		for _, name := range s.outputsRead(b.name) {
-			if _, mocked := outputs[name]; !mocked {
-				standIn(name, "it has no mock output, and the other unit's state is not read", cty.DynamicVal)
+		for _, member := range s.family() {
+			for _, name := range member.outputsRead[b.name] {
+				if _, mocked := outputs[name]; !mocked {
+					outputs[name] = standIn(address+"."+name, "it has no mock output, and the other unit's state is not read", cty.DynamicVal)
+				}
 			}
 		}
 	}
 	if all, ok := s.unit.assumption(address); ok {
+		if !isMapping(all) {
+			s.fail(b.at, "Cannot assume", "The value for %s is not an object. Give what terragrunt output -json prints, or name one output.", address)
+		}
 		for name, output := range fieldsOf(all) {
 			// This is how `terragrunt output -json` prints an output.
 			if printed := fieldsOf(output); len(printed) == 3 && printed["sensitive"] != cty.NilVal && printed["value"] != cty.NilVal {
@@ -45,22 +51,18 @@ func (s *scope) withOutputs(b block) cty.Value {
 	}
 	value := cty.ObjectVal(outputs)
 	if len(outputs) == 0 && !mocksAreReal {
-		origin := s.unit.reader.newOrigin("it has no mock outputs, and the other unit's state is not read")
-		origin.Address, origin.Where = address, where(b.at)
-		value = cty.DynamicVal.Mark(origin)
+		value = standIn(address, "it has no mock outputs, and the other unit's state is not read", cty.DynamicVal)
 	}
 	return cty.ObjectVal(mergeFields(b.values, map[string]cty.Value{"outputs": value}, false))
 }
 
-// outputsRead returns the outputs of a dependency that the file and its includes name.
-func (s *scope) outputsRead(dependency string) []string {
-	var read []string
-	for _, member := range s.family() {
-		for _, traversal := range member.references {
-			names := steps(traversal)
-			if i := slices.Index(names, "dependency"); i >= 0 && len(names) > i+3 && names[i+1] == dependency && names[i+2] == "outputs" {
-				read = append(read, names[i+3])
-			}
+// outputsIn returns the outputs that the references name, by their dependency.
+func outputsIn(references []hcl.Traversal) map[string][]string {
+	read := map[string][]string{}
+	for _, traversal := range references {
+		names := steps(traversal)
+		if i := slices.Index(names, "dependency"); i >= 0 && len(names) > i+3 && names[i+2] == "outputs" {
+			read[names[i+1]] = append(read[names[i+1]], names[i+3])
 		}
 	}
 	return read

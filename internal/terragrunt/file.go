@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -23,7 +24,8 @@ type file struct {
 	// realPath has its links resolved.
 	realPath string
 	// references are all those in the file.
-	references []hcl.Traversal
+	references  []hcl.Traversal
+	outputsRead map[string][]string
 }
 
 // node is a block, or the top level of a file.
@@ -73,6 +75,7 @@ func (r *Reader) parse(path string) (*file, error) {
 		return nil, diagnostics
 	}
 	f.references = f.traversals()
+	f.outputsRead = outputsIn(f.references)
 	if r.files == nil {
 		r.files = map[string]*file{}
 	}
@@ -124,14 +127,8 @@ func schemaOf(kind, alsoUnlabelled string) *hcl.BodySchema {
 	return schema
 }
 
-func (n *node) ofKind(kind string) []*node {
-	var found []*node
-	for _, block := range n.blocks {
-		if block.kind == kind {
-			found = append(found, block)
-		}
-	}
-	return found
+func (n *node) ofKind(kinds ...string) []*node {
+	return slices.DeleteFunc(slices.Clone(n.blocks), func(block *node) bool { return !slices.Contains(kinds, block.kind) })
 }
 
 // traversals returns every reference in the block, at any depth.

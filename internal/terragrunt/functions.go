@@ -12,7 +12,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
 // ofTexts makes a function of at least so many strings.
@@ -156,7 +156,8 @@ func (s *scope) runCmd(args []string) (cty.Value, error) {
 		return cty.StringVal(root), err
 	}
 	// The arguments may hold a secret.
-	return s.unknown(fmt.Sprintf("run_cmd(%q, ...) is never run", strings.Join(command[:min(1, len(command))], ""))), nil
+	program, _, _ := strings.Cut(strings.Join(command, " "), " ")
+	return s.unknown(fmt.Sprintf("run_cmd(%q, ...) is never run", program)), nil
 }
 
 func (s *scope) readTfvarsFile(args []string) (cty.Value, error) {
@@ -164,8 +165,7 @@ func (s *scope) readTfvarsFile(args []string) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, err
 	}
-	text, err := ctyjson.SimpleJSONValue{Value: cty.ObjectVal(values)}.MarshalJSON()
-	return cty.StringVal(string(text)), err
+	return stdlib.JSONEncode(cty.ObjectVal(values))
 }
 
 func (s *scope) readConfigFunction() function.Function {
@@ -182,7 +182,7 @@ func (s *scope) readConfigFunction() function.Function {
 			if err != nil {
 				return cty.NilVal, err
 			}
-			s.problems = s.problems.Extend(read.problems)
+			s.problems = s.problems.Extend(read.Problems)
 			return read.value(), nil
 		},
 	})

@@ -9,8 +9,10 @@ import (
 	"encoding/hex"
 	"errors"
 	"hash"
+	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/hashicorp/go-cty-funcs/filesystem"
 	"github.com/hashicorp/hcl/v2"
@@ -18,8 +20,8 @@ import (
 	ctyyaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/standin"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
@@ -53,8 +55,7 @@ func (s *scope) addFileFunctions(functions map[string]function.Function) {
 			return call.Call(listOf(args...).AsValueSlice())
 		})
 	}
-	readBase64 := onFile(filesystem.MakeFileFunc("", true))
-	functions["filebase64"] = readBase64
+	functions["filebase64"] = onFile(filesystem.MakeFileFunc("", true))
 	functions["file"] = ofTexts(1, func(args []string) (cty.Value, error) {
 		if value, err := filesystem.File("", cty.StringVal(s.nearby(args[0]))); err == nil {
 			return value, nil
@@ -66,8 +67,7 @@ func (s *scope) addFileFunctions(functions map[string]function.Function) {
 	functions["fileexists"], functions["fileset"] = onFile(filesystem.MakeFileExistsFunc("")), onFile(filesystem.MakeFileSetFunc(""))
 	for name, sum := range digests {
 		functions["file"+name] = ofTexts(1, func(args []string) (cty.Value, error) {
-			encoded, err := readBase64.Call(listOf(args...).AsValueSlice())
-			content, _ := base64.StdEncoding.DecodeString(textOf(encoded))
+			content, err := os.ReadFile(s.nearby(args[0]))
 			return cty.StringVal(sum(content)), err
 		})
 	}
@@ -83,6 +83,10 @@ func (s *scope) addFileFunctions(functions map[string]function.Function) {
 
 func (s *scope) templateFile(path string, variables map[string]cty.Value) (cty.Value, error) {
 	text, err := userfile.Read(s.nearby(path), maxFileSize)
+	if err == nil {
+		// In a heredoc, the text is read as a template.
+		err = userfile.CheckNesting("the template", append([]byte("<<END_OF_TEMPLATE\n"), text...))
+	}
 	if err != nil {
 		return cty.NilVal, err
 	}
@@ -114,7 +118,7 @@ func (s *scope) sopsDecryptFile(args []string) (cty.Value, error) {
 	if extension := filepath.Ext(args[0]); err != nil || extension != ".yaml" && extension != ".yml" && extension != ".json" {
 		return unknown, err
 	}
-	document, err := ctyyaml.Standard.Unmarshal(text, cty.DynamicPseudoType)
+	document, err := decoding(ctyyaml.YAMLDecodeFunc).Call([]cty.Value{cty.StringVal(string(text))})
 	fields := fieldsOf(document)
 	if err != nil || fields["sops"] == cty.NilVal {
 		return unknown, nil
@@ -130,20 +134,18 @@ func (s *scope) sopsDecryptFile(args []string) (cty.Value, error) {
 		if !known {
 			kind = cty.String
 		}
-		return s.unit.reader.shape(nameOf("", path), kind), nil
+		return s.unit.reader.shape(nameOf(path), kind), nil
 	})
-	text, err = ctyjson.SimpleJSONValue{Value: document}.MarshalJSON()
-	return cty.StringVal(string(text)).WithSameMarks(unknown), err
+	return cty.StringVal(standin.JSON(document)).WithSameMarks(unknown), nil
 }
 
-// nameOf joins a name and the attributes on a path, as in vnet_subnet_id.
-func nameOf(name string, path cty.Path) string {
+// nameOf joins the attributes on a path, as in vnet_subnet_id.
+func nameOf(path cty.Path) string {
+	var names []string
 	for _, step := range path {
-		if attribute, ok := step.(cty.GetAttrStep); ok && name == "" {
-			name = attribute.Name
-		} else if ok {
-			name += "_" + attribute.Name
+		if attribute, ok := step.(cty.GetAttrStep); ok {
+			names = append(names, attribute.Name)
 		}
 	}
-	return name
+	return strings.Join(names, "_")
 }

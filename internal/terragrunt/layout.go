@@ -1,12 +1,14 @@
 package terragrunt
 
 import (
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 )
 
 // Input is a variable that the unit sets, in its inputs or in a variable file.
@@ -29,11 +31,7 @@ func (u *Unit) Inputs() (map[string]Input, bool) {
 		written[e.Name] = append(written[e.Name], e)
 	}
 	for _, b := range u.planArguments() {
-		for name, value := range fieldsOf(b.values["env_vars"]) {
-			if name, ok := strings.CutPrefix(name, "TF_VAR_"); ok {
-				values[name] = value
-			}
-		}
+		maps.Copy(values, b.environment())
 	}
 	complete := len(u.unknownInputs) == 0
 	for _, argument := range u.variableArguments() {
@@ -70,16 +68,10 @@ func (u *Unit) Inputs() (map[string]Input, bool) {
 
 // variableArguments puts the files that the engine loads unasked before those of extra_arguments.
 func (u *Unit) variableArguments() []Argument {
-	var own, automatic []Argument
-	entries, _ := os.ReadDir(u.Dir)
-	for _, entry := range entries {
-		if name := strings.TrimSuffix(entry.Name(), ".json"); name == "terraform.tfvars" {
-			own = append(own, Argument{File: entry.Name()})
-		} else if strings.HasSuffix(name, ".auto.tfvars") {
-			automatic = append(automatic, Argument{File: entry.Name()})
-		}
+	var all []Argument
+	for _, name := range workcopy.AutoVarFiles(u.Dir) {
+		all = append(all, Argument{File: name})
 	}
-	all := append(own, automatic...)
 	for _, b := range u.planArguments() {
 		arguments, _ := u.arguments(b)
 		all = append(all, arguments...)

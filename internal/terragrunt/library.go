@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -41,7 +42,7 @@ var library = sync.OnceValue(func() *hcl.EvalContext {
 		"contains": stdlib.ContainsFunc, "csvdecode": stdlib.CSVDecodeFunc, "dirname": filesystem.DirnameFunc,
 		"distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc, "floor": stdlib.FloorFunc,
 		"format": stdlib.FormatFunc, "formatdate": stdlib.FormatDateFunc, "formatlist": stdlib.FormatListFunc,
-		"indent": stdlib.IndentFunc, "join": stdlib.JoinFunc, "jsondecode": stdlib.JSONDecodeFunc,
+		"indent": stdlib.IndentFunc, "join": stdlib.JoinFunc, "jsondecode": decoding(stdlib.JSONDecodeFunc),
 		"jsonencode": stdlib.JSONEncodeFunc, "keys": stdlib.KeysFunc, "log": stdlib.LogFunc, "lower": stdlib.LowerFunc,
 		"max": stdlib.MaxFunc, "merge": merging(false), "min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc,
 		"pathexpand": filesystem.PathExpandFunc, "pow": stdlib.PowFunc, "range": stdlib.RangeFunc, "regex": stdlib.RegexFunc,
@@ -55,7 +56,7 @@ var library = sync.OnceValue(func() *hcl.EvalContext {
 		"trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc,
 		"trimsuffix": stdlib.TrimSuffixFunc, "try": try, "upper": stdlib.UpperFunc,
 		"urlencode": encoding.URLEncodeFunc, "uuidv5": ctyuuid.V5Func, "values": stdlib.ValuesFunc,
-		"yamldecode": ctyyaml.YAMLDecodeFunc, "yamlencode": ctyyaml.YAMLEncodeFunc, "zipmap": stdlib.ZipmapFunc,
+		"yamldecode": decoding(ctyyaml.YAMLDecodeFunc), "yamlencode": ctyyaml.YAMLEncodeFunc, "zipmap": stdlib.ZipmapFunc,
 
 		"length": ofValues(1, length), "lookup": ofValues(2, lookup), "sum": ofValues(1, sum), "deep_merge": merging(true),
 		"replace": ofTexts(3, replace), "timecmp": ofTexts(2, compareTimes), "constraint_check": ofTexts(2, checkConstraint),
@@ -67,11 +68,8 @@ var library = sync.OnceValue(func() *hcl.EvalContext {
 	// The tests call each of these.
 	parsed, _ := hclsyntax.ParseConfig(libraryText, "library.hcl", hcl.InitialPos)
 	inHCL, _, _ := userfunc.DecodeUserFunctions(parsed.Body, "function", func() *hcl.EvalContext { return context })
-	for _, more := range []map[string]function.Function{inHCL, fixedFunctions()} {
-		for name, f := range more {
-			context.Functions[name] = f
-		}
-	}
+	maps.Copy(context.Functions, inHCL)
+	maps.Copy(context.Functions, fixedFunctions())
 	return context
 })
 
@@ -109,6 +107,26 @@ var try = function.New(&function.Spec{
 		return cty.NilVal, fmt.Errorf("no expression succeeded: %w", failures)
 	},
 })
+
+// decoding guards a decoder that follows brackets by recursion, until the process crashes.
+func decoding(decoder function.Function) function.Function {
+	const deepest = 5000
+	return ofTexts(1, func(args []string) (cty.Value, error) {
+		depth := 0
+		for _, char := range args[0] {
+			switch char {
+			case ']', '}':
+				depth--
+			case '[', '{':
+				depth++
+			}
+			if depth > deepest {
+				return cty.NilVal, fmt.Errorf("brackets nest more than %d deep; check that it is the right file", deepest)
+			}
+		}
+		return decoder.Call(listOf(args...).AsValueSlice())
+	})
+}
 
 func varyingText(next func() string) function.Function {
 	return ofTexts(0, func([]string) (cty.Value, error) { return cty.StringVal(next()).Mark(varying{}), nil })

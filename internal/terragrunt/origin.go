@@ -95,15 +95,15 @@ func (r *Reader) shape(name string, kind cty.Type) cty.Value {
 // assumption returns the value that the user gave for an address. It is text, unless it is
 // written as a list or an object.
 func (u *Unit) assumption(address string) (cty.Value, bool) {
-	text, given := u.reader.Assume[address]
+	a, given := u.reader.Assume[address]
 	if !given {
 		return cty.NilVal, false
 	}
-	u.assumed[address] = true
-	if value, ok := constant(text); ok && (isMapping(value) || isSequence(value)) {
-		return value, true
+	u.Assumed[address] = true
+	if isMapping(a.Value) || isSequence(a.Value) {
+		return a.Value, true
 	}
-	return cty.StringVal(text), true
+	return cty.StringVal(a.Text), true
 }
 
 // textPart is an interpolation, or a computed key, that gives a stand-in where its value is

@@ -2,10 +2,11 @@ package terragrunt
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
@@ -42,29 +43,18 @@ func (u *Unit) newScope(path, dir string) (*scope, error) {
 	s.context = library().NewChild()
 	s.context.Functions, s.context.Variables = s.functions(), map[string]cty.Value{}
 	for _, block := range f.ofKind("locals") {
-		for name, attribute := range block.attributes {
-			s.defined[name] = attribute
-		}
+		maps.Copy(s.defined, block.attributes)
 	}
 	// A unit that a terragrunt.stack.hcl made has its values beside it.
-	if values := u.reader.locate(filepath.Join(dir, "terragrunt.values.hcl")); f.reads("values") {
-		given, err := readVariables(values)
+	if slices.ContainsFunc(f.references, func(reference hcl.Traversal) bool { return reference.RootName() == "values" }) {
+		given, err := readVariables(u.reader.locate(filepath.Join(dir, "terragrunt.values.hcl")))
 		s.context.Variables["values"] = cty.ObjectVal(given)
 		if err != nil {
 			s.context.Variables["values"] = cty.DynamicVal
-			s.fail(f.at, "No values", "This file reads values, which come from a terragrunt.stack.hcl. Run terragrunt stack generate, and name the unit in .terragrunt-stack.")
+			s.fail(f.at, "No values", "This file reads values, which come from a terragrunt.stack.hcl (%v). Run terragrunt stack generate, and name the unit in .terragrunt-stack.", err)
 		}
 	}
 	return s, nil
-}
-
-func (f *file) reads(root string) bool {
-	for _, traversal := range f.references {
-		if traversal.RootName() == root {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *scope) fail(at hcl.Range, summary, format string, args ...any) {
@@ -132,19 +122,6 @@ func (s *scope) allLocals() cty.Value {
 		s.local(name)
 	}
 	return cty.ObjectVal(s.locals)
-}
-
-// constant reads a value that is written in HCL or JSON, and refers to nothing.
-func constant(text string) (cty.Value, bool) {
-	if userfile.CheckNesting("value", []byte(text)) != nil {
-		return cty.NilVal, false
-	}
-	expression, diagnostics := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
-	if diagnostics.HasErrors() {
-		return cty.NilVal, false
-	}
-	value, diagnostics := expression.Value(nil)
-	return value, !diagnostics.HasErrors()
 }
 
 func readVariables(path string) (map[string]cty.Value, error) {

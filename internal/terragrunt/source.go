@@ -1,7 +1,7 @@
 package terragrunt
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -12,6 +12,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 )
 
 // Source is where a unit's Terraform code comes from.
@@ -69,18 +71,9 @@ func (s Source) download(dir string, get func(dir string) error) (string, error)
 	// A root module may hold what the engine refuses in a called one, such as import blocks. It
 	// says so after the download.
 	failure := get(dir)
-	var manifest struct{ Modules []struct{ Key, Dir string } }
-	text, err := os.ReadFile(filepath.Join(dir, ".terraform", "modules", "modules.json"))
-	if err == nil {
-		err = json.Unmarshal(text, &manifest)
+	installed, err := workcopy.Installed(dir)
+	if code := installed["source"]; code != "" {
+		return code, nil
 	}
-	for _, module := range manifest.Modules {
-		if module.Key == "source" {
-			return from(dir, module.Dir), nil
-		}
-	}
-	if failure != nil {
-		err = failure
-	}
-	return "", fmt.Errorf("cannot download the unit's terraform.source: %w", err)
+	return "", fmt.Errorf("cannot download the unit's terraform.source: %w", cmp.Or(failure, err))
 }

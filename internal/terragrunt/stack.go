@@ -94,17 +94,17 @@ func (s *Stack) leaveOut(b block, why string) {
 
 func (s *Stack) checkHasCode() error {
 	entries, err := os.ReadDir(s.Copy.Dir)
-	generated := s.Generated()
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return !tfsource.IsConfig(entry.Name()) })
 	if slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		// The file that a tree's units include generates a provider block, and has no code either.
-		return tfsource.IsConfig(entry.Name()) && !slices.ContainsFunc(generated, func(g Generated) bool { return g.Path == entry.Name() })
+		return !slices.ContainsFunc(s.Generated(), func(g Generated) bool { return g.Path == entry.Name() })
 	}) || err != nil {
 		return err
 	}
 	if below := Find(s.Dir); len(below) > 1 {
 		return fmt.Errorf("%s holds %d Terragrunt units; name one of them, such as %s", s.Dir, len(below)-1, below[1])
 	}
-	if !slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return tfsource.IsConfig(entry.Name()) }) {
+	if len(entries) == 0 {
 		return fmt.Errorf("the unit %s has no .tf files; set terraform.source to the folder that holds them", s.Dir)
 	}
 	return nil

@@ -11,11 +11,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
 )
 
 // ConfigName is the file that makes a folder a unit.
@@ -31,7 +32,7 @@ type Reader struct {
 	// Texts gives files another content, by their real path.
 	Texts map[string][]byte
 	// Assume gives values by the Address of the Origin that they replace.
-	Assume map[string]string
+	Assume map[string]*sandbox.Assumption
 	// Shape makes up a value for something of that name and type. It may be nil.
 	Shape func(name string, kind cty.Type) cty.Value
 
@@ -42,15 +43,13 @@ type Reader struct {
 type Unit struct {
 	// Dir is absolute.
 	Dir string
-	// Problems are the errors on which Terragrunt would stop. What they concern is unknown.
-	Problems hcl.Diagnostics
+	// Assumed holds the keys of Assume that had an effect.
+	Assumed map[string]bool
 
 	*config
 	reader *Reader
 	// read holds what read_terragrunt_config has worked out, by path, and nil while it is at work.
 	read map[string]*config
-	// assumed holds the keys of Assume that had an effect.
-	assumed map[string]bool
 }
 
 // IsUnit reports whether the folder has a Terragrunt configuration.
@@ -103,20 +102,20 @@ func (r *Reader) Load(dir string) (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := &Unit{Dir: dir, reader: r, read: map[string]*config{}, assumed: map[string]bool{}}
+	u := &Unit{Dir: dir, reader: r, read: map[string]*config{}, Assumed: map[string]bool{}}
 	if u.config, err = u.evaluate(filepath.Join(dir, cmp.Or(configIn(r.locate(dir)), ConfigName))); err != nil {
 		return nil, err
 	}
-	u.Problems = u.problems
 	return u, nil
 }
 
 // Err sums up the Problems, or is nil.
 func (u *Unit) Err() error {
 	var lines []string
+	seen := map[string]bool{}
 	for _, problem := range u.Problems {
-		if line := problem.Error(); !slices.Contains(lines, line) {
-			lines = append(lines, line)
+		if line := problem.Error(); !seen[line] {
+			lines, seen[line] = append(lines, line), true
 		}
 	}
 	if lines == nil {
@@ -124,9 +123,6 @@ func (u *Unit) Err() error {
 	}
 	return errors.New("cannot work out the Terragrunt configuration:\n  " + strings.Join(lines, "\n  "))
 }
-
-// Assumed reports whether the value that Assume has for this address was used.
-func (u *Unit) Assumed(address string) bool { return u.assumed[address] }
 
 // locate returns where a path's content is read.
 func (r *Reader) locate(path string) string {

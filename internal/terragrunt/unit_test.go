@@ -11,19 +11,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/standin"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
 )
-
-func asJSON(t *testing.T, value cty.Value) string {
-	value, _ = value.UnmarkDeep()
-	text, err := ctyjson.SimpleJSONValue{Value: value}.MarshalJSON()
-	require.NoError(t, err)
-	return string(text)
-}
 
 func TestUnitsAreReadAsTerragruntReadsThem(t *testing.T) {
 	testenv.Slow(t)
@@ -53,7 +47,8 @@ func TestUnitsAreReadAsTerragruntReadsThem(t *testing.T) {
 			}
 			require.NoError(t, json.Unmarshal(output, &want))
 
-			assert.JSONEq(t, string(want.Inputs), asJSON(t, cty.ObjectVal(unit.inputs)))
+			inputs, _ := cty.ObjectVal(unit.inputs).UnmarkDeep()
+			assert.JSONEq(t, string(want.Inputs), standin.JSON(inputs))
 			assert.Equal(t, want.Terraform.Source, textOf(unit.terraform["source"]))
 			require.Len(t, unit.Generated(), len(want.Generate))
 			for _, file := range unit.Generated() {
@@ -80,15 +75,20 @@ func TestSourcesAreSpelledAsTheEngineTakesThem(t *testing.T) {
 }
 
 // stackOf makes the stack of the unit "unit", whose source is its own folder unless it says otherwise.
-func stackOf(t *testing.T, files map[string]string, assume map[string]string) (*Stack, error) {
+func stackOf(t *testing.T, files map[string]string, assume ...string) (*Stack, error) {
 	tree := scratch.Dir(t, map[string]string{"unit/main.tf": "", "module/main.tf": "# module"})
 	scratch.Write(t, tree, files)
-	reader := &Reader{Base: tree, Assume: assume, Shape: func(name string, kind cty.Type) cty.Value {
+	reader := &Reader{Base: tree, Assume: map[string]*sandbox.Assumption{}, Shape: func(name string, kind cty.Type) cty.Value {
 		if kind == cty.String {
-			return cty.StringVal("<" + name + ">")
+			return cty.StringVal("(" + name + ")")
 		}
-		return cty.StringVal("<" + kind.FriendlyName() + ">")
+		return cty.StringVal("(" + kind.FriendlyName() + ")")
 	}}
+	for _, text := range assume {
+		assumption, err := sandbox.ParseAssumption(text)
+		require.NoError(t, err)
+		reader.Assume[assumption.Address] = assumption
+	}
 	unit, err := reader.Load(filepath.Join(tree, "unit"))
 	if err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func TestWhatIsOutsideTheTreeGetsAStandInAndIsListed(t *testing.T) {
 		"unit/secrets.yaml": "db:\n  password: ENC[AES256_GCM,data:eA==,type:str]\n  port: ENC[AES256_GCM,data:eA==,type:int]\nsops: {version: 3}\n",
 		"unit/terragrunt.hcl": `
 			locals {
-			  account = jsondecode(run_cmd("--terragrunt-quiet", "az", "--password", "hunter22"))
+			  account = jsondecode(run_cmd("--terragrunt-quiet", "az -p hunter22", "hunter22"))
 			  secrets = yamldecode(sops_decrypt_file("secrets.yaml"))
 			  unused  = get_aws_account_id()
 			}
@@ -122,39 +122,40 @@ func TestWhatIsOutsideTheTreeGetsAStandInAndIsListed(t *testing.T) {
 			}`,
 	}
 	declared := map[string]cty.Type{"group": cty.String, "subnet": cty.Object(map[string]cty.Type{"size": cty.Number}), "db": cty.DynamicPseudoType}
-	use := func(assume map[string]string) (environment map[string]string, generated string, addresses []string) {
-		stack, err := stackOf(t, files, assume)
+	use := func(assume ...string) (environment map[string]string, generated string, addresses []string) {
+		stack, err := stackOf(t, files, assume...)
 		require.NoError(t, err)
 		variables, err := stack.Variables(declared)
 		require.NoError(t, err)
-		for name, text := range variables.Environment {
-			variables.Environment[name] = strings.Join(strings.Fields(text), " ")
-		}
 		for _, origin := range stack.StandIns() {
 			assert.NotContains(t, origin.Why, "hunter22")
 			addresses = append(addresses, origin.Address)
 		}
-		for address := range assume {
-			assert.True(t, stack.Assumed(address), address)
+		for address := range stack.reader.Assume {
+			assert.True(t, stack.Assumed[address], address)
 		}
 		assert.Equal(t, "inputs extra", stack.LeftOut[0].What)
 		return variables.Environment, scratch.Read(t, stack.Copy.Dir)["provider.tf"], addresses
 	}
 
-	environment, generated, addresses := use(nil)
-	assert.Equal(t, map[string]string{"group": "mock", "subnet": `{ "<subnet>" = 1 id = "<subnet_id>" size = "<number>" }`, "db": `{ password = "<db_password>" port = "<number>" }`}, environment)
-	assert.Equal(t, "# <tenant> <holdfast_test_unset> id = <id>", generated)
+	environment, generated, addresses := use()
+	assert.Equal(t, map[string]string{"group": "mock", "subnet": `{"(subnet)":1,"id":"(subnet_id)","size":"(number)"}`, "db": `{"password":"(db_password)","port":"(number)"}`}, environment)
+	assert.Equal(t, "# (tenant) (holdfast_test_unset) id = (id)", generated)
 	assert.Equal(t, []string{
 		"dependency.net.outputs.group", "dependency.net.outputs.size", "dependency.net.outputs.subnet", "generate.provider", "generate.provider", "local.account", "local.secrets",
 	}, addresses)
 
-	environment, generated, addresses = use(map[string]string{
-		"dependency.net.outputs":       `{"subnet": {"sensitive": false, "type": "string", "value": "real"}, "size": 24}`,
-		"dependency.net.outputs.group": "rg", "local.account": `{ tenant = "t" }`, "var.db": "[]",
-	})
-	assert.Equal(t, map[string]string{"group": "rg", "subnet": `{ id = "real" real = 1 size = 24 }`, "db": "[]"}, environment)
-	assert.Equal(t, "# t <holdfast_test_unset> id = <id>", generated)
+	environment, generated, addresses = use(
+		`dependency.net.outputs={"subnet": {"sensitive": false, "type": "string", "value": "real"}, "size": "${24}"}`,
+		"dependency.net.outputs.group=rg", `local.account={ tenant = "t" }`, "var.db=[]",
+	)
+	assert.Equal(t, map[string]string{"group": "rg", "subnet": `{"id":"real","real":1,"size":"$${24}"}`, "db": "[]"}, environment)
+	assert.Equal(t, "# t (holdfast_test_unset) id = (id)", generated)
 	assert.Equal(t, []string{"generate.provider", "generate.provider"}, addresses)
+
+	// A command that fails in $(...) leaves this.
+	_, err := stackOf(t, files, "dependency.net.outputs=")
+	assert.ErrorContains(t, err, "is not an object")
 }
 
 func TestGeneratedFilesFollowIfExists(t *testing.T) {
@@ -167,7 +168,7 @@ func TestGeneratedFilesFollowIfExists(t *testing.T) {
 			generate "g" {
 			  path     = "main.tf"
 			  contents = "# new"
-			  ` + settings + "\n}"}, nil)
+			  ` + settings + "\n}"})
 		require.NoError(t, err)
 		assert.Equal(t, want, scratch.Read(t, stack.Copy.Dir)["main.tf"], settings)
 	}
@@ -190,9 +191,11 @@ func TestAUnitThatCannotRunIsExplained(t *testing.T) {
 		"inputs = values":                                                         "terragrunt stack generate",
 		`generate = { g = { path = "main.tf", contents = "", if_exists = "overwrite_terragrunt" } }`: "writes main.tf, which exists already",
 		`generate = { g = { path = "a.tf", contents = run_cmd("x") } }`:                              `the contents of generate "g" are not known`,
+		`inputs = jsondecode(file("deep"))`:                                                          "nest more than",
+		`inputs = templatefile("deep", {})`:                                                          "nest more than",
 		"inputs = " + strings.Repeat("[", 6000):                                                      "nest more than",
 	} {
-		_, err := stackOf(t, map[string]string{"unit/terragrunt.hcl": config}, nil)
+		_, err := stackOf(t, map[string]string{"unit/terragrunt.hcl": config, "unit/deep": "${" + strings.Repeat("[", 6000)})
 		assert.ErrorContains(t, err, want, config)
 	}
 }
@@ -201,8 +204,27 @@ func TestFilesAreReadAsPeopleSaveThem(t *testing.T) {
 	const clean = "inputs = {\n  name = \"a\"\n}\n"
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00"
 	for _, text := range []string{clean, "\xef\xbb\xbf" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), utf16} {
-		stack, err := stackOf(t, map[string]string{"unit/terragrunt.hcl": text}, nil)
+		stack, err := stackOf(t, map[string]string{"unit/terragrunt.hcl": text})
 		require.NoError(t, err)
-		assert.JSONEq(t, `{"name": "a"}`, asJSON(t, cty.ObjectVal(stack.inputs)))
+		assert.JSONEq(t, `{"name": "a"}`, standin.JSON(cty.ObjectVal(stack.inputs)))
 	}
+}
+
+func FuzzLoad(f *testing.F) {
+	archive, err := txtar.ParseFile("testdata/tree.txtar")
+	require.NoError(f, err)
+	tree := f.TempDir()
+	require.NoError(f, txtar.Write(archive, tree))
+	for _, file := range archive.Files {
+		f.Add(file.Data)
+	}
+	f.Fuzz(func(_ *testing.T, text []byte) {
+		reader := &Reader{Root: tree, Texts: map[string][]byte{filepath.Join(tree, "prod/west/deep", ConfigName): text}}
+		if unit, err := reader.Load("/prod/west/deep"); err == nil {
+			unit.Inputs()
+			unit.Referenced()
+			unit.Outputs()
+			asEnvironment((&Stack{Unit: unit}).fill("all", unit.value(), cty.DynamicPseudoType))
+		}
+	})
 }

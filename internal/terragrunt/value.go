@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/gocty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
@@ -53,14 +54,9 @@ func textsOf(value cty.Value) []string {
 }
 
 func listOf(texts ...string) cty.Value {
-	if len(texts) == 0 {
-		return cty.ListValEmpty(cty.String)
-	}
-	elements := make([]cty.Value, len(texts))
-	for i, text := range texts {
-		elements[i] = cty.StringVal(text)
-	}
-	return cty.ListVal(elements)
+	// Strings always convert.
+	list, _ := gocty.ToCtyValue(append([]string{}, texts...), cty.List(cty.String))
+	return list
 }
 
 // deepMerge lays over on base as Terragrunt does: maps merge by key, and lists are joined.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/standin"
 )
 
 // nullsFile is where Terragrunt puts null inputs, which no environment variable can hold.
@@ -25,7 +25,7 @@ type Argument struct {
 
 // Variables are the values that Terragrunt would give the engine.
 type Variables struct {
-	// Environment has the text of each TF_VAR_ value by the variable's name, the user's own included.
+	// Environment has the text of each TF_VAR_ value by the variable's name. They win over the user's own.
 	Environment map[string]string
 	// Arguments are in their order on the command line.
 	Arguments []Argument
@@ -51,11 +51,6 @@ func (s *Stack) Variables(declared map[string]cty.Type) (Variables, error) {
 		case !inEnvironment:
 			s.used = append(s.used, input)
 			v.Environment[name] = asEnvironment(s.fill(name, input, kind))
-		}
-	}
-	for name := range declared {
-		if text, isSet := os.LookupEnv("TF_VAR_" + name); isSet {
-			v.Environment[name] = text
 		}
 	}
 	if ignored != nil {
@@ -120,11 +115,12 @@ func partOf(kind cty.Type, key string) cty.Type {
 	return cty.DynamicPseudoType
 }
 
+// asEnvironment spells a value as Terragrunt does. A variable without a type gets this very text.
 func asEnvironment(value cty.Value) string {
 	if value.Type() == cty.String {
 		return textOf(value)
 	}
-	return string(hclwrite.TokensForValue(value).Bytes())
+	return strings.NewReplacer("$${", "$${", "${", "$${").Replace(standin.JSON(value))
 }
 
 // planArguments are the extra_arguments blocks that decide what gets applied.
@@ -138,12 +134,21 @@ func (u *Unit) planArguments() []block {
 // planChangers are the engine's options that would make the plan another one.
 var planChangers = []string{"-target", "-exclude", "-replace", "-destroy", "-refresh", "-refresh-only"}
 
-func (s *Stack) addArguments(v *Variables, b block) error {
+// environment returns the variables that an extra_arguments block sets through env_vars.
+func (b block) environment() map[string]cty.Value {
+	values := map[string]cty.Value{}
 	for name, value := range fieldsOf(b.values["env_vars"]) {
 		if name, ok := strings.CutPrefix(name, "TF_VAR_"); ok {
-			s.used = append(s.used, value)
-			v.Environment[name] = textOf(s.fill(name, value, cty.String))
+			values[name] = value
 		}
+	}
+	return values
+}
+
+func (s *Stack) addArguments(v *Variables, b block) error {
+	for name, value := range b.environment() {
+		s.used = append(s.used, value)
+		v.Environment[name] = textOf(s.fill(name, value, cty.String))
 	}
 	arguments, others := s.arguments(b)
 	s.used = append(s.used, b.values["arguments"], b.values["required_var_files"], b.values["optional_var_files"])

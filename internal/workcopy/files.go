@@ -44,14 +44,12 @@ func (c *Copy) copyStack(from, to string) error {
 // copyOrLink copies an ordinary file, and links anything else.
 func copyOrLink(from, to string) error {
 	info, err := os.Stat(from)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxCopiedFile {
-		return os.Symlink(from, to)
+	if err == nil && info.Mode().IsRegular() && info.Size() <= maxCopiedFile {
+		if content, err := os.ReadFile(from); err == nil {
+			return os.WriteFile(to, content, info.Mode().Perm()|0o600)
+		}
 	}
-	content, err := os.ReadFile(from)
-	if err != nil {
-		return os.Symlink(from, to)
-	}
-	return os.WriteFile(to, content, info.Mode().Perm()|0o600)
+	return os.Symlink(from, to)
 }
 
 // ownFiles replaces the links to a module's files with copies.
@@ -74,4 +72,41 @@ func ownFiles(module string) error {
 		}
 	}
 	return nil
+}
+
+// AutoVarFiles names the variable files in dir that the engine loads unasked, in its order.
+func AutoVarFiles(dir string) []string {
+	var own, automatic []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name := strings.TrimSuffix(entry.Name(), ".json"); name == "terraform.tfvars" {
+			own = append(own, entry.Name())
+		} else if strings.HasSuffix(name, ".auto.tfvars") {
+			automatic = append(automatic, entry.Name())
+		}
+	}
+	return append(own, automatic...)
+}
+
+// Overlay lays the files of another folder over the stack's, as Terragrunt does with a unit's
+// own: all but states and hidden files, and the lock file too.
+func (c *Copy) Overlay(dir string) error {
+	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		hidden := strings.HasPrefix(entry.Name(), ".") && name != ".terraform.lock.hcl"
+		target := filepath.Join(c.Dir, name)
+		// Below a link of the source's, a file would land in the original.
+		skip := hidden || leftBehind.MatchString(entry.Name()) || entry.IsDir() && !c.Contains(name)
+		switch {
+		case skip && entry.IsDir():
+			return fs.SkipDir
+		case skip:
+			return nil
+		case entry.IsDir():
+			return os.MkdirAll(target, 0o700)
+		}
+		return errors.Join(os.RemoveAll(target), copyOrLink(filepath.Join(dir, name), target))
+	})
 }

@@ -1,6 +1,8 @@
 package workcopy
 
 import (
+	"encoding/json"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -70,4 +72,21 @@ func (c *Copy) addModule(caller string, source *tfsource.Node) (string, error) {
 		source.SetText("./" + filepath.ToSlash(path))
 	}
 	return module, nil
+}
+
+// Installed maps the key of each module that the engine has installed for root, such as "a.b", to
+// its folder.
+func Installed(root string) (map[string]string, error) {
+	var manifest struct{ Modules []struct{ Key, Dir string } }
+	text, err := os.ReadFile(filepath.Join(root, ".terraform", "modules", "modules.json"))
+	if err == nil {
+		err = json.Unmarshal(text, &manifest)
+	}
+	dirs := map[string]string{}
+	for _, module := range manifest.Modules {
+		if dirs[module.Key] = module.Dir; !filepath.IsAbs(module.Dir) {
+			dirs[module.Key] = filepath.Join(root, module.Dir)
+		}
+	}
+	return dirs, err
 }

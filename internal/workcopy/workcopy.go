@@ -39,7 +39,7 @@ func New(root, dir string) (*Copy, error) {
 }
 
 func newEmpty(root, dir string) (c *Copy, original string, err error) {
-	if original, err = physical(dir); err != nil {
+	if original, err = Physical(dir); err != nil {
 		return nil, "", fmt.Errorf("cannot open the folder %s: %w", dir, errors.Unwrap(err))
 	}
 	if info, err := os.Stat(original); err != nil || !info.IsDir() {
@@ -49,7 +49,7 @@ func newEmpty(root, dir string) (c *Copy, original string, err error) {
 		return nil, "", err
 	}
 	c = &Copy{}
-	if c.root, err = physical(root); err != nil {
+	if c.root, err = Physical(root); err != nil {
 		return nil, "", err
 	}
 	c.Dir = c.place(original)
@@ -59,7 +59,8 @@ func newEmpty(root, dir string) (c *Copy, original string, err error) {
 	return c, original, err
 }
 
-func physical(path string) (string, error) {
+// Physical returns the absolute path with its links resolved.
+func Physical(path string) (string, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
@@ -151,6 +152,6 @@ func (c *Copy) Clone(root string) (*Copy, error) {
 	if err := os.CopyFS(root, os.DirFS(c.root)); err != nil {
 		return nil, err
 	}
-	root, err := physical(root)
+	root, err := Physical(root)
 	return &Copy{root: root, AtRef: c.AtRef, Dir: root + strings.TrimPrefix(c.Dir, c.root)}, err
 }

@@ -41,7 +41,7 @@ func TestReadSnapshot(t *testing.T) {
 	stack := testenv.Recorded(t, "stacks", "4.16.0-generated-key")
 	azure := holdfasttest.StartAzure(t, holdfasttest.ReadSnapshot(t, filepath.Join(stack, "azure.json")))
 	assert.NotNil(t, azure.Get(azure.GroupID("rg-demo")))
-	assert.Contains(t, scratch.Failure(t, func(t testing.TB) { holdfasttest.ReadSnapshot(t, filepath.Join(stack, "state.json")) }), "state")
+	fails(t, "state", func(t testing.TB) { holdfasttest.ReadSnapshot(t, filepath.Join(stack, "state.json")) })
 }
 
 func TestThePageShowsTheExampleThatRuns(t *testing.T) {

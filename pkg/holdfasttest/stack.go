@@ -152,6 +152,16 @@ func (s *Stack) SetVars(vars Vars) {
 	s.write(varsFile, text)
 }
 
+// SetEnv sets one variable of [Options.Env] for the commands that follow. With
+// "ARM_FIVEPOINTZERO_BETA" and "true", it moves a deployed stack to azurerm 4's preview of 5.
+func (s *Stack) SetEnv(name, value string) {
+	// Forks and the caller share the old map.
+	env := map[string]string{}
+	maps.Copy(env, s.options.Env)
+	env[name] = value
+	s.options.Env = env
+}
+
 // WriteFile adds or replaces a file of the copy. Its path is taken from the stack's folder, and
 // may lead into a local module, as in "../../moved.tf". The original stays as it is.
 func (s *Stack) WriteFile(name, content string) {

@@ -56,6 +56,11 @@ func nameRepository(t *testing.T) (top, example string) {
 	return top, filepath.Join(top, "examples", "basic")
 }
 
+func fails(t *testing.T, message string, part func(testing.TB)) {
+	t.Helper()
+	assert.Contains(t, scratch.Failure(t, part), message)
+}
+
 func TestForksPlanVariantsOfOneDeployment(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
@@ -72,8 +77,8 @@ func TestForksPlanVariantsOfOneDeployment(t *testing.T) {
 		plan := base.Fork(t).Plan()
 		holdfasttest.AssertEmptyPlan(t, plan)
 		holdfasttest.AssertNoReplacement(t, plan)
-		assert.Contains(t, scratch.Failure(t, func(t testing.TB) { holdfasttest.AssertStopped(t, plan) }), "but it has no changes")
-		assert.Contains(t, scratch.Failure(t, func(t testing.TB) { base.Fork(t).Plan().Change("random_id.typo") }), "no resource random_id.typo")
+		fails(t, "but it has no changes", func(t testing.TB) { holdfasttest.AssertStopped(t, plan) })
+		fails(t, "no resource random_id.typo", func(t testing.TB) { base.Fork(t).Plan().Change("random_id.typo") })
 	})
 	t.Run("updated", func(t *testing.T) {
 		t.Parallel()
@@ -81,7 +86,7 @@ func TestForksPlanVariantsOfOneDeployment(t *testing.T) {
 		holdfasttest.AssertNoReplacement(t, plan)
 		holdfasttest.AssertNoRotation(t, plan)
 		assert.Equal(t, plancheck.Update, plan.Change("terraform_data.note").Action)
-		assert.Contains(t, scratch.Failure(t, func(t testing.TB) { holdfasttest.AssertEmptyPlan(t, plan) }), "update  terraform_data.note\n          input, output")
+		fails(t, "update  terraform_data.note\n          input, output", func(t testing.TB) { holdfasttest.AssertEmptyPlan(t, plan) })
 	})
 	t.Run("replaced", func(t *testing.T) {
 		t.Parallel()
@@ -94,20 +99,20 @@ func TestForksPlanVariantsOfOneDeployment(t *testing.T) {
 		t.Parallel()
 		plan := base.Fork(t, holdfasttest.Vars{"size": 12}).Plan()
 		holdfasttest.AssertStopped(t, plan, "size is 12. Choose less")
-		assert.Contains(t, scratch.Failure(t, func(t testing.TB) { holdfasttest.AssertStopped(t, plan, "other") }), `no message has ["other"]`)
-		assert.Contains(t, scratch.Failure(t, func(t testing.TB) { holdfasttest.AssertNoRotation(t, plan) }), "stopped the plan")
+		fails(t, `no message has ["other"]`, func(t testing.TB) { holdfasttest.AssertStopped(t, plan, "other") })
+		fails(t, "stopped the plan", func(t testing.TB) { holdfasttest.AssertNoRotation(t, plan) })
 	})
 	t.Run("stopped by a validation", func(t *testing.T) {
 		t.Parallel()
 		plan := base.Fork(t, holdfasttest.Vars{"size": 0}).Plan()
 		holdfasttest.AssertStopped(t, plan, "size must be positive")
-		assert.Contains(t, scratch.Failure(t, func(t testing.TB) { holdfasttest.AssertNoReplacement(t, plan) }), "size must be positive")
+		fails(t, "size must be positive", func(t testing.TB) { holdfasttest.AssertNoReplacement(t, plan) })
 	})
 	t.Run("module edited", func(t *testing.T) {
 		t.Parallel()
 		fork := base.Fork(t)
 		fork.WriteFile("../../main.tf", strings.ReplaceAll(nameModule, `random_id" "name`, `random_id" "renamed`))
-		assert.Contains(t, scratch.Failure(t, func(t testing.TB) { fork.Fork(t).Plan() }), "Reference to undeclared resource")
+		fails(t, "Reference to undeclared resource", func(t testing.TB) { fork.Fork(t).Plan() })
 		holdfasttest.AssertEmptyPlan(t, base.Fork(t).Plan())
 	})
 }
@@ -131,12 +136,12 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 	stack := holdfasttest.NewStack(t, holdfasttest.StartAzure(t), example, options)
 	stack.Apply()
 	plan := stack.Upgrade(example).Plan()
-	assert.Contains(t, scratch.Failure(t, func(t testing.TB) { holdfasttest.AssertNoReplacement(t, plan) }), "byte_length: 6 -> 7")
+	fails(t, "byte_length: 6 -> 7", func(t testing.TB) { holdfasttest.AssertNoReplacement(t, plan) })
 
 	shallow := filepath.Join(t.TempDir(), "shallow")
 	scratch.Commit(t, top)
 	scratch.Git(t, top, "clone", "--quiet", "--depth=1", "file://"+top, shallow)
-	assert.Contains(t, scratch.Failure(t, func(t testing.TB) { holdfasttest.LastRelease(t, shallow) }), "fetch-depth: 0")
+	fails(t, "fetch-depth: 0", func(t testing.TB) { holdfasttest.LastRelease(t, shallow) })
 }
 
 func TestTerratestGetsAnAllowListedEnvironment(t *testing.T) {

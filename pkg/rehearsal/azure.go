@@ -10,11 +10,14 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
-func (r *rehearsal) startAzure() error {
+func (r *rehearsal) startAzure() (err error) {
 	var account armsim.Options
-	var err error
+	var state *tfstate.State
 	if r.State != nil {
-		if account, err = r.accountOfState(); err != nil {
+		if state, err = tfstate.Parse(r.State, "the state"); err != nil {
+			return err
+		}
+		if account, err = r.accountOf(state); err != nil {
 			return err
 		}
 	}
@@ -24,7 +27,7 @@ func (r *rehearsal) startAzure() error {
 	}
 	if r.Azure != nil {
 		snapshot := *r.Azure
-		if state, err := tfstate.Parse(r.State, "the state"); err == nil {
+		if state != nil {
 			snapshot = seed.Complete(snapshot, state)
 		}
 		if err := r.azure.Load(snapshot); err != nil {
@@ -34,14 +37,9 @@ func (r *rehearsal) startAzure() error {
 	return nil
 }
 
-// accountOfState checks the state, and returns who last ran the stack. Signed in as anyone else,
+// accountOf checks the state, and returns who last ran the stack. Signed in as anyone else,
 // the stack would replace whatever it derives from azurerm_client_config.
-func (r *rehearsal) accountOfState() (armsim.Options, error) {
-	var account armsim.Options
-	state, err := tfstate.Parse(r.State, "the state")
-	if err != nil {
-		return account, err
-	}
+func (r *rehearsal) accountOf(state *tfstate.State) (account armsim.Options, err error) {
 	if !state.Raw {
 		return account, errors.New("the state is the output of terraform show -json, which no engine can load; " +
 			"save it with: terraform state pull > state.json")

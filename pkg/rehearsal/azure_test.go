@@ -13,52 +13,21 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/rehearsal"
 )
 
-const azurerm = "registry.terraform.io/hashicorp/azurerm"
-
-const clusterStack = `
-terraform {
-  required_providers {
-    azurerm = { source = "hashicorp/azurerm", version = "VERSION" }
-  }
-}
-provider "azurerm" {
-  features {}
-}
-resource "azurerm_resource_group" "main" {
-  name     = "rg"
-  location = "westeurope"
-}
-resource "azurerm_kubernetes_cluster" "main" {
-  name                = "aks"
-  location            = azurerm_resource_group.main.location
-  resource_group_name = azurerm_resource_group.main.name
-  dns_prefix          = "aks"
-  kubernetes_version  = "1.34"
-  oidc_issuer_enabled = false
-  default_node_pool {
-    name       = "system"
-    vm_size    = "Standard_D2s_v3"
-    node_count = 1
-    upgrade_settings { max_surge = "10%" }
-  }
-  identity { type = "SystemAssigned" }
-}`
-
 // azurerm 3.62 does not send oidc_issuer_enabled = false, and from Kubernetes 1.34 Azure then turns
 // the issuer on. That provider plans an update for the difference; 4.74 replaces the cluster.
 func TestAProviderBumpAloneReplacesACluster(t *testing.T) {
 	slowParallel(t)
-	const lock = "provider \"" + azurerm + "\" {\n  version = \"3.62.1\"\n}\n"
+	const lock = "provider \"registry.terraform.io/hashicorp/azurerm\" {\n  version = \"3.62.1\"\n}\n"
 	side := func(version string) string {
-		return scratch.Dir(t, files{"main.tf": strings.Replace(clusterStack, "VERSION", version, 1), ".terraform.lock.hcl": lock})
+		return scratch.Dir(t, files{".terraform.lock.hcl": lock, "main.tf": requiring("azurerm", version) + providerBlock +
+			cluster(`upgrade_settings { max_surge = "10%" }`, "kubernetes_version = \"1.34\"\noidc_issuer_enabled = false")})
 	}
 	var steps []string
-	result := rehearse(t, rehearsal.Options{
+	result := expect(t, rehearsal.Findings, rehearsal.Options{
 		From: side("~> 3.0"), Dir: side("4.74.0"), Progress: func(step string) { steps = append(steps, step) },
 	})
 	assert.Contains(t, result.Text(), "azurerm 3.62.1 -> 4.74.0")
 	assert.Contains(t, strings.Join(steps, "\n"), "The lock file is older")
-	assert.Equal(t, rehearsal.Findings, result.Verdict)
 	replaced := result.Plan.ByRule(plancheck.RuleReplace)
 	require.Len(t, replaced, 1)
 	assert.Equal(t, "azurerm_kubernetes_cluster.main", replaced[0].Address)
@@ -103,13 +72,12 @@ resource "azurerm_resource_group" "hub" {
 	group := func(name string) string {
 		return `{"attributes": {"id": "` + groupID + name + `", "name": "` + name + `", "location": "westeurope"}}`
 	}
-	result := rehearse(t, rehearsal.Options{
+	result := expect(t, rehearsal.Findings, rehearsal.Options{
 		Dir: dir,
 		State: state(t,
-			resource("data", azurerm, "azurerm_client_config", "me",
-				`{"attributes": {"subscription_id": "`+own+`", "tenant_id": "`+tenant+`", "client_id": "`+me+`", "object_id": "`+me+`"}}`),
-			resource("managed", azurerm, "azurerm_resource_group", "main", group("rg")),
-			resource("managed", azurerm, "azurerm_resource_group", "lost", group("lost")),
+			resource("data.azurerm_client_config.me", `{"attributes": {"subscription_id": "`+own+`", "tenant_id": "`+tenant+`", "client_id": "`+me+`", "object_id": "`+me+`"}}`),
+			resource("azurerm_resource_group.main", group("rg")),
+			resource("azurerm_resource_group.lost", group("lost")),
 		),
 		Azure: &armsim.Snapshot{Resources: []armsim.Object{
 			{"id": groupID + "rg", "name": "rg", "location": "westeurope", "tags": map[string]any{"owner": me, "tenant": tenant}},
@@ -127,5 +95,4 @@ resource "azurerm_resource_group" "hub" {
 
 	// A plan that only creates looks safe, so a snapshot that lacks something must not.
 	assert.Equal(t, []string{"azurerm_resource_group.lost"}, result.Missing)
-	assert.Equal(t, rehearsal.Findings, result.Verdict)
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/engine"
@@ -36,10 +35,7 @@ func (c *cost) add(b *testing.B, run func()) {
 // plan on a simulator that is already running.
 func BenchmarkRatioRehearsal(b *testing.B) {
 	testenv.Slow(b)
-	stack := files{"main.tf": `
-provider "azurerm" {
-  features {}
-}
+	code := providerBlock + `
 resource "azurerm_resource_group" "main" {
   name     = "rg"
   location = "westeurope"
@@ -50,10 +46,10 @@ module "aks" {
   location            = azurerm_resource_group.main.location
   resource_group_name = azurerm_resource_group.main.name
   node_pools          = { for name in ["a", "b"] : name => { name = name, vm_size = "Standard_D2s_v5", node_count = 1 } }
-}`}
+}`
 	var ours, peer cost
 	rehearse := func() {
-		dir := scratch.Dir(b, stack)
+		dir := stack(b, code)
 		ours.add(b, func() {
 			result, err := rehearsal.Run(b.Context(), rehearsal.Options{Dir: dir})
 			require.NoError(b, err)
@@ -64,7 +60,7 @@ module "aks" {
 		azure, err := armsim.Start(armsim.Options{})
 		require.NoError(b, err)
 		defer azure.Close()
-		dir := scratch.Dir(b, stack)
+		dir := stack(b, code)
 		peer.add(b, func() {
 			for _, args := range [][]string{{"init"}, {"plan", "-out=tfplan"}, {"apply", "tfplan"}, {"plan", "-detailed-exitcode"}} {
 				command := exec.Command(testenv.Tool(b, "terraform"), args...)

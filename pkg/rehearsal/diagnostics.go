@@ -10,6 +10,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 func describe(d runner.Diagnostic) string {
@@ -27,10 +28,11 @@ func describe(d runner.Diagnostic) string {
 
 func failures(diagnostics []runner.Diagnostic, err error) []string {
 	var list []string
+	seen := map[string]bool{}
 	for _, d := range diagnostics {
 		// The engine repeats an error for each instance.
-		if text := describe(d); !slices.Contains(list, text) {
-			list = append(list, text)
+		if text := describe(d); !seen[text] {
+			list, seen[text] = append(list, text), true
 		}
 	}
 	if err != nil {
@@ -47,8 +49,6 @@ var (
 	// snippet matches the source lines and values that the engine quotes under an error.
 	snippet    = regexp.MustCompile(`(?m)^\s*(\d+:|[│├]).*$`)
 	blankLines = regexp.MustCompile(`\n\s*\n`)
-	// userInfo matches the token in a module's or a proxy's address.
-	userInfo = regexp.MustCompile(`(https?://)[^/@\s]+@`)
 )
 
 func withoutSnippets(err error) string {
@@ -57,7 +57,46 @@ func withoutSnippets(err error) string {
 		text = failure.Stderr
 	}
 	text = snippet.ReplaceAllString(text, "")
-	return strings.TrimSpace(blankLines.ReplaceAllString(userInfo.ReplaceAllString(text, "${1}(sensitive)@"), "\n"))
+	return strings.TrimSpace(blankLines.ReplaceAllString(text, "\n"))
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+var noRelease = regexp.MustCompile(`provider (\S+): (no available releases match|locked provider)`)
+
+func (s *stack) explainInit(err error) error {
+	failure, ran := errors.AsType[*runner.Failure](err)
+	if !ran {
+		return err
+	}
+	text := withoutSnippets(err)
+	if failure.Args[0] == "get" {
+		return failureList("cannot get the stack's modules", []string{text})
+	}
+	flat := squeeze(text)
+	for _, match := range noRelease.FindAllStringSubmatch(flat, -1) {
+		if err := s.contradiction(match[1]); err != nil {
+			return err
+		}
+	}
+	explained := failureList("cannot initialise the stack", []string{text})
+	if strings.Contains(flat, "provider packages") || strings.Contains(flat, "to install provider") {
+		return fmt.Errorf("%w\nProviders are installed as terraform init installs them: from the registry, or from a mirror "+
+			"that the file in TF_CLI_CONFIG_FILE names. Make that version available there, or change the constraint", explained)
+	}
+	return explained
+}
+
+// contradiction returns an error if no version of a provider could ever meet its constraints.
+func (s *stack) contradiction(provider string) error {
+	var constraints, lines []string
+	for _, requirement := range s.sandbox.Requirements(provider) {
+		constraints = append(constraints, requirement.Constraint)
+		lines = append(lines, fmt.Sprintf("%s: %s", requirement.Where, requirement.Constraint))
+	}
+	if len(constraints) == 0 || tfsource.AllowsSome(strings.Join(constraints, ", "), "0.0", "1000000.0") {
+		return nil
+	}
+	return fmt.Errorf("%w\nChange one of them, or use a release of that module which allows the other's version",
+		failureList("the version constraints on "+provider+" contradict each other, so no version can meet them all", lines))
+}

@@ -1,7 +1,10 @@
 package rehearsal_test
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -29,6 +32,17 @@ func rehearse(t *testing.T, options rehearsal.Options) *rehearsal.Result {
 	return result
 }
 
+// stack returns a folder whose main.tf is the code.
+func stack(t testing.TB, code string) string { return scratch.Dir(t, files{"main.tf": code}) }
+
+// expect is rehearse for a known verdict.
+func expect(t *testing.T, verdict rehearsal.Verdict, options rehearsal.Options) *rehearsal.Result {
+	t.Helper()
+	result := rehearse(t, options)
+	require.Equal(t, verdict, result.Verdict)
+	return result
+}
+
 func leftOut(result *rehearsal.Result) []string {
 	var parts []string
 	for _, omission := range result.LeftOut {
@@ -47,8 +61,36 @@ func state(t *testing.T, resources ...json.RawMessage) []byte {
 	return text
 }
 
-// resource is a state's entry for the provider's resource at a type and name, with these instances.
-func resource(mode, provider, resourceType, name, instances string) json.RawMessage {
-	return json.RawMessage(`{"mode": "` + mode + `", "type": "` + resourceType + `", "name": "` + name +
-		`", "provider": "provider[\"` + provider + `\"]", "instances": [` + instances + `]}`)
+// resource is a state's entry for the address, with these instances. Its type names its provider.
+func resource(address, instances string) json.RawMessage {
+	address, isData := strings.CutPrefix(address, "data.")
+	resourceType, name, _ := strings.Cut(address, ".")
+	provider, _, _ := strings.Cut(resourceType, "_")
+	source := cmp.Or(map[string]string{"terraform": "terraform.io/builtin/", "azapi": "registry.terraform.io/azure/"}[provider], "registry.terraform.io/hashicorp/")
+	return fmt.Appendf(nil, `{"mode": %q, "type": %q, "name": %q, "provider": "provider[\"%s\"]", "instances": [%s]}`,
+		map[bool]string{true: "data", false: "managed"}[isData], resourceType, name, source+provider, instances)
+}
+
+const providerBlock = "provider \"azurerm\" {\n  features {}\n}\n"
+
+// cluster is a small cluster in the group rg, with further arguments for its pool and for itself.
+func cluster(pool, more string) string {
+	return `
+resource "azurerm_kubernetes_cluster" "main" {
+  name                = "aks"
+  location            = "northeurope"
+  resource_group_name = "rg"
+  dns_prefix          = "aks"
+  default_node_pool {
+    name       = "system"
+    vm_size    = "Standard_D2s_v5"
+    node_count = 1
+    ` + pool + `
+  }
+  identity { type = "SystemAssigned" }
+  ` + more + "\n}\n"
+}
+
+func requiring(provider, version string) string {
+	return fmt.Sprintf("terraform {\n required_providers {\n %s = { source = \"hashicorp/%[1]s\", version = %q }\n }\n}\n", provider, version)
 }

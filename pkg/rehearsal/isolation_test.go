@@ -129,8 +129,7 @@ output "release" { value = helm_release.app.id }
 output "harmless" { value = var.harmless }`,
 			})
 
-			result := rehearse(t, rehearsal.Options{Dir: dir, Engine: testenv.Tool(t, name)})
-			assert.Equal(t, rehearsal.Safe, result.Verdict)
+			result := expect(t, rehearsal.Safe, rehearsal.Options{Dir: dir, Engine: testenv.Tool(t, name)})
 			assert.Equal(t, map[bool]int{false: 5, true: 6}[name == "tofu"], result.Plan.Summary.Create, "the harmless resources were not applied")
 			assert.Empty(t, result.Providers)
 			assert.Equal(t, before, scratch.Read(t, absolute))
@@ -179,17 +178,13 @@ removed {
     command = "touch OUTSIDE/ran"
   }
 }`})
-	const builtIn, registry = "terraform.io/builtin/terraform", "registry.terraform.io/"
-	result := rehearse(t, rehearsal.Options{Dir: dir, State: state(t,
-		resource("data", registry+"hashicorp/azuread", "azuread_group", "admins", `{"index_key": "ops", "attributes": {"name": "${not} \"code\""}}`),
-		resource("data", builtIn, "terraform_remote_state", "network",
-			`{"attributes": {"outputs": {"value": {"subnet": "nodes"}, "type": ["object", {"subnet": "string"}]}}}`),
-		resource("managed", registry+"hashicorp/helm", "helm_release", "app",
-			`{"index_key": 0, "attributes": {"token": "hunter22"}, "sensitive_attributes": [[{"type": "get_attr", "value": "token"}]]}`),
-		resource("managed", registry+"azure/azapi", "azapi_update_resource", "patch", `{"attributes": {}}`),
-		resource("managed", builtIn, "terraform_data", "old", `{"attributes": {"id": "old"}}`),
+	result := expect(t, rehearsal.Safe, rehearsal.Options{Dir: dir, State: state(t,
+		resource("data.azuread_group.admins", `{"index_key": "ops", "attributes": {"name": "${not} \"code\""}}`),
+		resource("data.terraform_remote_state.network", `{"attributes": {"outputs": {"value": {"subnet": "nodes"}, "type": ["object", {"subnet": "string"}]}}}`),
+		resource("helm_release.app", `{"index_key": 0, "attributes": {"token": "hunter22"}, "sensitive_attributes": [[{"type": "get_attr", "value": "token"}]]}`),
+		resource("azapi_update_resource.patch", `{"attributes": {}}`),
+		resource("terraform_data.old", `{"attributes": {"id": "old"}}`),
 	)})
-	assert.Equal(t, rehearsal.Safe, result.Verdict)
 	assert.Equal(t, "1 to create, 1 to delete", result.Plan.Summary.String())
 	for _, line := range []string{
 		"azapi_update_resource.patch (state): the provider azure/azapi acts outside",
@@ -225,19 +220,17 @@ resource "local_file" "unknown" {
 	require.NoError(t, os.Symlink(world.Replace("OUTSIDE"), filepath.Join(dir, "link")))
 	orphan := world.Replace(fmt.Sprintf(`{"attributes": {"id": "%x", "filename": "OUTSIDE/orphan", "content": "mine"}}`, sha1.Sum([]byte("mine"))))
 
-	result := rehearse(t, rehearsal.Options{Dir: dir, State: state(t, resource("managed", "registry.terraform.io/hashicorp/local", "local_file", "orphan", orphan))})
-	assert.Equal(t, rehearsal.Safe, result.Verdict)
+	result := expect(t, rehearsal.Safe, rehearsal.Options{Dir: dir, State: state(t, resource("local_file.orphan", orphan))})
 	assert.Equal(t, "1 to create", result.Plan.Summary.String())
 	assert.ElementsMatch(t, []string{"local_sensitive_file.absolute", "local_file.linked", "local_file.unknown", "local_file.orphan"}, leftOut(result))
 }
 
 func TestAzureResourcesOfAzapiMakeItIncomplete(t *testing.T) {
 	slowParallel(t)
-	result := rehearse(t, rehearsal.Options{Dir: scratch.Dir(t, files{"main.tf": `
+	result := expect(t, rehearsal.Incomplete, rehearsal.Options{Dir: stack(t, `
 resource "azapi_resource" "cluster" {}
 data "azapi_resource" "read" {}
-resource "terraform_data" "other" {}`})})
-	assert.Equal(t, rehearsal.Incomplete, result.Verdict)
+resource "terraform_data" "other" {}`)})
 	assert.Equal(t, []string{"azapi_resource.cluster"}, result.NotSimulated)
 }
 
@@ -247,12 +240,12 @@ func TestStopsWhereItCannotLeaveOut(t *testing.T) {
 	absolute := world.dir(t, files{"main.tf": provisioned})
 	downloaded := world.dir(t, files{"main.tf": fmt.Sprintf(`module "inner" { source = %q }`, absolute)})
 	scratch.Commit(t, downloaded)
-	for message, stack := range map[string]files{
+	for message, code := range map[string]files{
 		"there is no resource to rehearse":                               {"main.tf": `locals { a = 1 }`},
 		"module.a.module.inner has parts that act outside the simulator": {"main.tf": `module "a" { source = "git::file://` + downloaded + `" }`},
 		"broken.tf:1": {"main.tf": provisioned, "broken.tf": `resource "a" {`},
 	} {
-		_, err := rehearsal.Run(t.Context(), rehearsal.Options{Dir: world.dir(t, stack)})
+		_, err := rehearsal.Run(t.Context(), rehearsal.Options{Dir: world.dir(t, code)})
 		assert.ErrorContains(t, err, message)
 	}
 }

@@ -15,25 +15,8 @@ import (
 
 func TestASecondPlanShowsValuesCauseAndRemedy(t *testing.T) {
 	slowParallel(t)
-	const stack = `
-provider "azurerm" {
-  features {}
-}
-resource "azurerm_kubernetes_cluster" "main" {
-  name                = "aks"
-  location            = "westeurope"
-  resource_group_name = "rg"
-  dns_prefix          = "aks"
-  default_node_pool {
-    name       = "system"
-    vm_size    = "Standard_D2s_v5"
-    node_count = 1
-  }
-  identity { type = "SystemAssigned" }
-}
-resource "terraform_data" "stamp" { input = { at = timestamp(), token = "hunter22${timestamp()}" } }`
-	result := rehearse(t, rehearsal.Options{Dir: scratch.Dir(t, files{"main.tf": stack})})
-	assert.Equal(t, rehearsal.Findings, result.Verdict)
+	code := providerBlock + cluster("", "") + `resource "terraform_data" "stamp" { input = { at = timestamp(), token = "hunter22${timestamp()}" } }`
+	result := expect(t, rehearsal.Findings, rehearsal.Options{Dir: stack(t, code)})
 	findings := result.SecondPlan.ByRule(rehearsal.RuleUnsettled)
 	require.Len(t, findings, 2)
 	assert.Equal(t, "default_node_pool.upgrade_settings", findings[0].Field)
@@ -43,8 +26,7 @@ resource "terraform_data" "stamp" { input = { at = timestamp(), token = "hunter2
 	assert.NotContains(t, result.Text(), "hunter22")
 
 	// The remedy, followed.
-	settled := strings.Replace(stack[:strings.Index(stack, `resource "terraform_data"`)], "node_count = 1", "node_count = 1\n"+findings[0].Snippet, 1)
-	assert.Equal(t, rehearsal.Safe, rehearse(t, rehearsal.Options{Dir: scratch.Dir(t, files{"main.tf": settled})}).Verdict)
+	expect(t, rehearsal.Safe, rehearsal.Options{Dir: stack(t, providerBlock+cluster(findings[0].Snippet, ""))})
 }
 
 func TestAResourceThatCannotRunDoesNotCostThePlan(t *testing.T) {
@@ -81,11 +63,10 @@ resource "random_pet" "user" { length = var.value }`,
 		}
 	}
 	options := rehearsal.Options{Dir: scratch.Dir(t, pet("1")), State: state(t,
-		resource("managed", "registry.terraform.io/hashicorp/random", "random_pet", "rest", `{"attributes": {"id": "cat", "length": 1, "separator": "-"}}`),
-		append([]byte(`{"module": "module.counted[0]",`), resource("managed", "registry.terraform.io/hashicorp/random", "random_pet", "user", `{"attributes": {"id": "dog"}}`)[1:]...),
+		resource("random_pet.rest", `{"attributes": {"id": "cat", "length": 1, "separator": "-"}}`),
+		append([]byte(`{"module": "module.counted[0]",`), resource("random_pet.user", `{"attributes": {"id": "dog"}}`)[1:]...),
 	)}
-	result := rehearse(t, options)
-	assert.Equal(t, rehearsal.Incomplete, result.Verdict)
+	result := expect(t, rehearsal.Incomplete, options)
 	assert.Equal(t, "2 to create", result.Plan.Summary.String())
 	assert.Subset(t, leftOut(result), []string{"time_static.broken", "module.direct.random_pet.user", "module.counted", "terraform_data.whole", "output.year"})
 	assert.Contains(t, result.Text(), "output.year: left out with time_static.broken")
@@ -93,15 +74,14 @@ resource "random_pet" "user" { length = var.value }`,
 	assert.Contains(t, result.Text(), "but time_static.broken could not run.")
 
 	options.Dir = scratch.Dir(t, pet("2"))
-	result = rehearse(t, options)
-	assert.Equal(t, rehearsal.Findings, result.Verdict)
+	result = expect(t, rehearsal.Findings, options)
 	assert.Equal(t, "random_pet.rest", result.Plan.ByRule(plancheck.RuleReplace)[0].Address)
 }
 
 func TestADeletionThatThePlanDoesNotShowIsAFinding(t *testing.T) {
 	slowParallel(t)
 	side := func(subnets, replicas, more string) string {
-		return scratch.Dir(t, files{"main.tf": `
+		return stack(t, `
 provider "azurerm" {
   features {}
   subscription_id                 = "aaaaaaaa-0000-0000-0000-000000000000"
@@ -113,7 +93,7 @@ resource "azurerm_virtual_network" "main" {
   resource_group_name = "rg"
   address_space       = ["10.1.0.0/16"]
   dynamic "subnet" {
-    for_each = ` + subnets + `
+    for_each = `+subnets+`
     content {
       name             = "s${subnet.value}"
       address_prefixes = ["10.1.${subnet.value}.0/24"]
@@ -126,18 +106,17 @@ resource "azurerm_container_registry" "main" {
   resource_group_name = "rg"
   sku                 = "Premium"
   dynamic "georeplications" {
-    for_each = ` + replicas + `
+    for_each = `+replicas+`
     content { location = georeplications.value }
   }
-}` + more})
+}`+more)
 	}
-	result := rehearse(t, rehearsal.Options{From: side("[1, 2]", `["northeurope"]`, ""), Dir: side("[1]", "[]", `
+	result := expect(t, rehearsal.Findings, rehearsal.Options{From: side("[1, 2]", `["northeurope"]`, ""), Dir: side("[1]", "[]", `
 data "azurerm_resource_group" "early" { name = "later" }
 resource "azurerm_resource_group" "later" {
   name     = "later"
   location = "westeurope"
 }`)})
-	assert.Equal(t, rehearsal.Findings, result.Verdict)
 	assert.Contains(t, result.Text(), "DELETE rg/registries/registry/replications/northeurope")
 	// Each is reported once, by check if the plan shows enough, and otherwise after the apply.
 	var reported []string
@@ -152,21 +131,34 @@ resource "azurerm_resource_group" "later" {
 
 func TestConstraintsThatContradictEachOtherAreCalledThat(t *testing.T) {
 	testenv.Slow(t)
-	needs := func(version string) string {
-		return `terraform {
- required_providers {
- random = { source = "hashicorp/random", version = "` + version + `" }
- }
-}
-`
-	}
 	run := func(root, child string) error {
 		_, err := rehearsal.Run(t.Context(), rehearsal.Options{Dir: scratch.Dir(t, files{
-			"main.tf": needs(root) + `module "old" { source = "./old" }`, "old/main.tf": needs(child),
+			"main.tf": requiring("random", root) + `module "old" { source = "./old" }`, "old/main.tf": requiring("random", child),
 		})})
 		return err
 	}
 	require.ErrorContains(t, run(">= 3.0", "~> 2.1"),
 		"the version constraints on hashicorp/random contradict each other, so no version can meet them all:\n  main.tf:3: >= 3.0\n  old/main.tf:3: ~> 2.1")
 	assert.ErrorContains(t, run(">= 2.9", "~> 2.1"), "Make that version available")
+}
+
+func TestAnApprovedFindingIsSafe(t *testing.T) {
+	slowParallel(t)
+	options := rehearsal.Options{Dir: stack(t, ""), State: state(t, resource("random_pet.old", `{"attributes": {"id": "cat"}}`))}
+	result := expect(t, rehearsal.Findings, options)
+	entry := strings.Replace(result.Plan.Findings[0].ApprovalEntry(), `""`, `"No longer used."`, 1)
+	var err error
+	options.Check.Approvals, err = plancheck.ParseApprovals("approvals.hcl", []byte(entry))
+	require.NoError(t, err)
+	assert.Contains(t, rehearse(t, options).Text(), "Safe: nothing is replaced, deleted or rotated without approval.")
+}
+
+func TestPreventDestroyIsAFinding(t *testing.T) {
+	slowParallel(t)
+	result := expect(t, rehearsal.Findings, rehearsal.Options{
+		Dir:   stack(t, "resource \"random_pet\" \"old\" {\n length = 3\n lifecycle { prevent_destroy = true }\n}"),
+		State: state(t, resource("random_pet.old", `{"attributes": {"id": "cat", "length": 1}}`)),
+	})
+	assert.True(t, result.Plan.Stopped)
+	assert.Contains(t, result.Text(), "prevent_destroy")
 }

@@ -33,6 +33,10 @@ type obstacles struct {
 	notFound map[string]string
 }
 
+func newObstacles() obstacles {
+	return obstacles{exclude: map[string]string{}, substitute: map[string]string{}, notFound: map[string]string{}}
+}
+
 var (
 	// invalidCode matches the errors of code that is wrong wherever it runs.
 	invalidCode = regexp.MustCompile(`^(Unsupported (argument|block type)|Missing required|Reference to undeclared|Invalid (resource type|data source|reference|provider configuration)|` +
@@ -55,7 +59,7 @@ func (s *stack) workAround(errs []runner.Diagnostic, applying bool) (bool, error
 	if s.lacksProviderBlock(errs) {
 		return true, s.supposeProviderBlock()
 	}
-	found := obstacles{exclude: map[string]string{}, substitute: map[string]string{}, notFound: map[string]string{}}
+	found := newObstacles()
 	for _, d := range errs {
 		address, text := s.addressOf(d), describe(d)
 		searches := slices.DeleteFunc(s.sandbox.Searches(address), func(search string) bool { return s.substitute[search] != "" })

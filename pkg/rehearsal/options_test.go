@@ -15,8 +15,8 @@ import (
 func TestRefusalsNameTheWayOut(t *testing.T) {
 	testenv.Tool(t, "terraform")
 	t.Parallel()
-	dir := scratch.Dir(t, files{"main.tf": `variable "zones" { type = list(string) }`})
-	deployed := state(t, resource("managed", azurerm, "azurerm_resource_group", "main", `{"attributes": {}}`))
+	dir := stack(t, `variable "zones" { type = list(string) }`)
+	deployed := state(t, resource("azurerm_resource_group.main", `{"attributes": {}}`))
 	deep := scratch.Dir(t, files{"deep.tf": "a = " + strings.Repeat("(", 6000)})
 	for message, options := range map[string]rehearsal.Options{
 		"no such file or directory; name the folder":                 {Dir: filepath.Join(dir, "typo")},
@@ -32,6 +32,8 @@ func TestRefusalsNameTheWayOut(t *testing.T) {
 		`cannot find the program "no-terraform": install`:            {Dir: dir, Engine: "no-terraform"},
 		`"../x" is not the name of a workspace`:                      {Dir: dir, Workspace: "../x"},
 		"cannot read the --var-file typo.tfvars":                     {Dir: dir, VarFiles: []string{"typo.tfvars"}},
+		"--var zones:1: brackets":                                    {Dir: dir, Vars: []string{"zones=" + strings.Repeat("[", 6000)}},
+		"the input a is larger than the 128 KiB":                     {Dir: scratch.Dir(t, files{"main.tf": `variable "a" {}`, "terragrunt.hcl": `inputs = { a = format("%131072d", 1) }`})},
 		"the value of --var zones is not a constant":                 {Dir: dir, Vars: []string{"zones=1,2"}},
 	} {
 		_, err := rehearsal.Run(t.Context(), options)
@@ -41,21 +43,18 @@ func TestRefusalsNameTheWayOut(t *testing.T) {
 
 func TestFailuresOfTheEngineNameTheWayOut(t *testing.T) {
 	slowParallel(t)
-	stack := func(text string) string { return scratch.Dir(t, files{"main.tf": text}) }
-	stopped := stack("variable \"a\" {\n default = 1\n validation {\n condition = var.a < 1\n error_message = \"Too big.\"\n }\n}")
-	failing := stack("resource \"terraform_data\" \"a\" { input = \"x\" }\noutput \"b\" { value = tonumber(terraform_data.a.output) }")
+	stopped := stack(t, "variable \"a\" {\n default = 1\n validation {\n condition = var.a < 1\n error_message = \"Too big.\"\n }\n}")
+	failing := stack(t, "resource \"terraform_data\" \"a\" { input = \"x\" }\noutput \"b\" { value = tonumber(terraform_data.a.output) }")
 	for message, options := range map[string]rehearsal.Options{
 		`--var sets "typo", but the stack has no such variable`: {Dir: stopped, Vars: []string{"typo=1"}},
-		"main.tf:1: No value for required variable":             {Dir: stack(`variable "a" {}`)},
+		"main.tf:1: No value for required variable":             {Dir: stack(t, `variable "a" {}`)},
 		"failed:\n  bad.tfvars:2: ": {
 			Dir: scratch.Dir(t, files{"main.tf": `variable "a" {}`, "bad.tfvars": "\na = b"}), VarFiles: []string{"bad.tfvars"},
 		},
-		"cannot get the stack's modules": {Dir: stack(`module "a" { source = "./typo" }`)},
-		"its plan stopped":               {Dir: failing, From: stopped},
-		"its apply failed":               {Dir: stopped, From: failing},
-		"Make that version available there": {
-			Dir: stack("terraform {\n required_providers {\n azurerm = { version = \"0.0.1\" }\n }\n}"),
-		},
+		"cannot get the stack's modules":    {Dir: stack(t, `module "a" { source = "./typo" }`)},
+		"its plan stopped":                  {Dir: failing, From: stopped},
+		"its apply failed":                  {Dir: stopped, From: failing},
+		"Make that version available there": {Dir: stack(t, requiring("azurerm", "0.0.1"))},
 	} {
 		_, err := rehearsal.Run(t.Context(), options)
 		require.ErrorContains(t, err, message)

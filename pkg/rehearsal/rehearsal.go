@@ -72,8 +72,7 @@ type rehearsal struct {
 // Run rehearses. An error means that there was no plan to judge; what goes wrong after that is
 // part of the Result. Neither shows a sensitive value or a private key.
 func Run(ctx context.Context, options Options) (result *Result, err error) {
-	r := &rehearsal{Options: options, secrets: &secrets{}, result: newResult()}
-	r.obstacles = obstacles{exclude: map[string]string{}, substitute: map[string]string{}, notFound: map[string]string{}}
+	r := &rehearsal{Options: options, secrets: &secrets{}, result: newResult(), obstacles: newObstacles()}
 	if err := r.checkOptions(); err != nil {
 		return nil, err
 	}
@@ -91,9 +90,9 @@ func Run(ctx context.Context, options Options) (result *Result, err error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err != nil:
-		return nil, errors.New(r.secrets.redactor()(err.Error()))
+		return nil, errors.New(indent(r.secrets.redact(err.Error()), ""))
 	}
-	r.result.finish(r.secrets.redactor())
+	r.result.finish(r.secrets.redact)
 	return r.result, nil
 }
 
@@ -159,7 +158,7 @@ func (r *rehearsal) deployOldCode(ctx context.Context) (state []byte, err error)
 		return nil, failureList("its apply failed", failures)
 	}
 	r.result.OldProviders = stack.providers
-	r.result.leaveOut(slices.Concat(stack.omitted, stack.cut))
+	r.result.leaveOut(stack.cut)
 	// This marks the assumptions that only the old code needs.
 	stack.review(stack.lastPlan)
 	return stack.currentState(), nil
@@ -192,7 +191,7 @@ func (r *rehearsal) tryChange(ctx context.Context, stack *stack) error {
 			r.applyChange(ctx, stack, plan)
 		}
 	}
-	result.leaveOut(slices.Concat(stack.omitted, stack.cut))
+	result.leaveOut(stack.cut)
 	result.LeftOutChanges = append(result.LeftOutChanges, review.Changes...)
 	result.CouldNotRun = append(result.CouldNotRun, r.failures...)
 	result.StandIns = stack.allStandIns(review, plan)

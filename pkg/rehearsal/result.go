@@ -118,41 +118,47 @@ func (r *Result) leaveOut(omitted []Omission) {
 // finish sets the verdict, and hides secrets in the texts that came from the engine and Azure.
 func (r *Result) finish(redact func(string) string) {
 	r.judge()
+	hide := func(texts ...*string) {
+		for _, text := range texts {
+			*text = redact(*text)
+		}
+	}
 	for i := range r.NotSimulated {
-		r.NotSimulated[i] = redact(r.NotSimulated[i])
+		hide(&r.NotSimulated[i])
 	}
 	for i := range r.CouldNotRun {
-		r.CouldNotRun[i].Error = redact(r.CouldNotRun[i].Error)
+		hide(&r.CouldNotRun[i].Error)
 	}
-	for i, standIn := range r.StandIns {
-		r.StandIns[i].Address, r.StandIns[i].Value = redact(standIn.Address), redact(standIn.Value)
-		if standIn.Source == sandbox.Assumed && holdsSecret(standIn.Address) {
-			r.StandIns[i].Value = secret.Mask
+	for i := range r.StandIns {
+		s := &r.StandIns[i]
+		if s.Source == sandbox.Assumed && holdsSecret(s.Address) {
+			s.Value = secret.Mask
 		}
+		hide(&s.Address, &s.Value, &s.Why)
 	}
 	for _, plan := range []*Plan{&r.Plan, r.SecondPlan} {
 		if plan == nil {
 			continue
 		}
-		plan.Error = redact(plan.Error)
-		for i, finding := range plan.Findings {
-			if finding.Rule == plancheck.RuleConditionFailed {
-				plan.Findings[i].Cause = redact(finding.Cause)
-			}
-			if finding.Rule == RuleUnsettled {
-				plan.Findings[i].Snippet = redact(finding.Snippet)
-				for j, change := range finding.Changes {
-					finding.Changes[j].Before, finding.Changes[j].After = redact(change.Before), redact(change.After)
+		hide(&plan.Error)
+		// A plan does not mark a secret that came from an assumption, or through Terragrunt.
+		for i := range plan.Findings {
+			f := &plan.Findings[i]
+			hide(&f.Cause, &f.Remedy, &f.Snippet)
+			for j, shown := range f.Changes {
+				if hide(&f.Changes[j].Before, &f.Changes[j].After); f.Changes[j] != shown {
+					// An approval with the hidden value would not match.
+					f.Digest = ""
 				}
 			}
 		}
 	}
 	if r.Apply != nil {
-		for i, text := range r.Apply.Errors {
-			r.Apply.Errors[i] = redact(text)
+		for i := range r.Apply.Errors {
+			hide(&r.Apply.Errors[i])
 		}
-		for i, write := range r.Apply.Writes {
-			r.Apply.Writes[i].ID = redact(write.ID)
+		for i := range r.Apply.Writes {
+			hide(&r.Apply.Writes[i].ID)
 		}
 	}
 }

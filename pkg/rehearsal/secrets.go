@@ -1,11 +1,17 @@
 package rehearsal
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
+	"maps"
+	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/jsonscan"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/secret"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
@@ -17,82 +23,53 @@ type secrets struct {
 	known secret.Set
 }
 
-// redactor returns a function that hides the secrets known so far, and any private key.
-func (s *secrets) redactor() func(string) string {
-	return func(text string) string {
-		for _, plan := range s.plans {
-			text = plan.Redact(text)
-		}
-		return s.known.Redact(text)
+// redact hides the secrets known so far, and any private key.
+func (s *secrets) redact(text string) string {
+	for _, plan := range s.plans {
+		text = plan.Redact(text)
 	}
+	return s.known.Redact(text)
 }
 
-// add remembers every string in decoded JSON.
-func (s *secrets) add(value any) {
-	switch value := untyped(value).(type) {
-	case []any:
-		for _, element := range value {
-			s.add(element)
-		}
-	case map[string]any:
-		for _, element := range value {
-			s.add(element)
-		}
-	case string:
-		quoted, _ := json.Marshal(value)
-		s.known.Add(value)
-		s.known.Add(string(quoted[1 : len(quoted)-1]))
-	}
+func (s *secrets) add(text string) {
+	quoted, _ := json.Marshal(text)
+	s.known.Add(text)
+	s.known.Add(string(quoted[1 : len(quoted)-1]))
 }
 
 // addState remembers the attributes that a state marks. It skips sensitive outputs, which are
 // often whole resources, names and ids included.
 func (s *secrets) addState(text []byte) {
-	var state struct {
-		Resources []struct {
-			Instances []struct {
-				Attributes any
-				Sensitive  [][]struct{ Value any } `json:"sensitive_attributes"`
-			}
-		}
-	}
 	// A state that does not decode has been refused already, or is empty.
-	_ = json.Unmarshal(text, &state)
-	for _, resource := range state.Resources {
-		for _, instance := range resource.Instances {
-			for _, path := range instance.Sensitive {
-				value := instance.Attributes
-				for _, step := range path {
-					value = follow(value, step.Value)
+	for resource := range jsonscan.New(bytes.NewReader(text)).Value().Get("resources").Items() {
+		for instance := range resource.Get("instances").Items() {
+			for path := range instance.Get("sensitive_attributes").Items() {
+				value := instance.Get("attributes")
+				for step := range path.Items() {
+					value = untyped(follow(value, untyped(step.Get("value"))))
 				}
-				s.add(value)
+				for leaf := range value.Leaves() {
+					s.add(leaf.Text())
+				}
 			}
 		}
 	}
 }
 
 // untyped unwraps a value that a state stores together with its type.
-func untyped(value any) any {
-	if wrapper, _ := value.(map[string]any); len(wrapper) == 2 && wrapper["type"] != nil && wrapper["value"] != nil {
-		return wrapper["value"]
+func untyped(value jsonscan.Value) jsonscan.Value {
+	if wrapper := maps.Collect(value.Fields()); len(wrapper) == 2 && wrapper["type"] != "" {
+		return cmp.Or(wrapper["value"], value)
 	}
 	return value
 }
 
 // follow takes one step of a state's path: a name or an index.
-func follow(value, step any) any {
-	value = untyped(value)
-	object, _ := value.(map[string]any)
-	list, _ := value.([]any)
-	switch step := untyped(step).(type) {
-	case string:
-		return object[step]
-	case float64:
-		if step >= 0 && int(step) < len(list) {
-			return list[int(step)]
-		}
+func follow(value, step jsonscan.Value) jsonscan.Value {
+	if index, err := strconv.Atoi(string(step)); err == nil {
+		return value.At(index)
 	}
-	return value
+	return value.Get(step.Text())
 }
 
 // addVarFile remembers what a file gives to sensitive variables, as far as it parses. Bad syntax is
@@ -103,14 +80,24 @@ func (s *secrets) addVarFile(name string, text []byte, declared map[string]decla
 		return err
 	}
 	for name, value := range values {
-		if !declared[name].sensitive {
-			continue
-		}
-		for _, part := range cty.DeepValues(value) {
-			if part.Type() == cty.String && part.IsKnown() && !part.IsNull() {
-				s.add(part.AsString())
-			}
-		}
+		s.addValue(name, value, declared[name].sensitive)
 	}
 	return nil
+}
+
+// addValue remembers every string of a sensitive value. Of any other, it remembers those that have
+// a secret's name, or that `output -json` has marked.
+func (s *secrets) addValue(name string, value cty.Value, sensitive bool) {
+	switch kind := value.Type(); {
+	case !value.IsKnown() || value.IsNull():
+	case kind.IsObjectType() && kind.HasAttribute("sensitive") && kind.HasAttribute("type") && kind.HasAttribute("value"):
+		s.addValue(name, value.GetAttr("value"), sensitive || value.GetAttr("sensitive").RawEquals(cty.True))
+	case value.CanIterateElements():
+		for key, part := range value.Elements() {
+			s.addValue(tfsource.TextOf(key), part, sensitive)
+		}
+	// A switch such as create_secret has a secret's name too.
+	case kind == cty.String && (sensitive || secret.IsName(name) && len(value.AsString()) > len("false")):
+		s.add(value.AsString())
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/rehearsal"
 )
 
@@ -15,7 +16,7 @@ func TestSecretsAreNeverShown(t *testing.T) {
 	slowParallel(t)
 	const secret = "correct-horse-battery"
 	const password = "variable \"password\" { sensitive = true }\n"
-	inState := resource("managed", "terraform.io/builtin/terraform", "terraform_data", "old", `{"attributes": {"id": "old",
+	inState := resource("terraform_data.old", `{"attributes": {"id": "old",
 		"input": {"value": {"password": "`+secret+`"}, "type": ["object", {"password": "string"}]}},
 		"sensitive_attributes": [[{"type": "get_attr", "value": "input"}, {"type": "get_attr", "value": "password"}]]}`)
 	for name, test := range map[string]struct {
@@ -43,7 +44,9 @@ resource "time_static" "a" { rfc3339 = terraform_data.a.output }`},
 		"init quotes a line": {
 			files{"main.tf": `variable "a" { misspelt = "` + secret + `" }`}, rehearsal.Options{}, "on main.tf line 1",
 		},
-		"--var has no name": {files{"main.tf": ""}, rehearsal.Options{Vars: []string{secret}}, "--var number 1 is not of the form NAME=VALUE"},
+		"--assume has no =":       {files{"main.tf": ""}, rehearsal.Options{Assume: []string{secret}}, "--assume number 1 is not of the form ADDRESS=VALUE"},
+		"--assume has no address": {files{"main.tf": ""}, rehearsal.Options{Assume: []string{secret + "=="}}, "--assume number 1"},
+		"--var has no name":       {files{"main.tf": ""}, rehearsal.Options{Vars: []string{secret}}, "--var number 1 is not of the form NAME=VALUE"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -61,4 +64,16 @@ resource "time_static" "a" { rfc3339 = terraform_data.a.output }`},
 			assert.NotContains(t, output, secret)
 		})
 	}
+}
+
+func TestAUnitsErrorsShowNoSecret(t *testing.T) {
+	testenv.Tool(t, "terraform")
+	t.Setenv("DB_PASSWORD", "hunter-1")
+	_, err := rehearsal.Run(t.Context(), rehearsal.Options{
+		Dir: scratch.Dir(t, files{"terragrunt.hcl": `
+			dependency "a" {}
+			inputs = { a = lookup({}, join(" ", concat([get_env("DB_PASSWORD")], values(dependency.a.outputs)))) }`}),
+		Assume: []string{`dependency.a.outputs={"b": {"sensitive": true, "type": "string", "value": "hunter-2"}, "c": "shown", "token": "hunter-3"}`},
+	})
+	assert.ErrorContains(t, err, `"(sensitive) (sensitive) shown (sensitive)"`)
 }

@@ -25,12 +25,13 @@ type stack struct {
 	earlierWrites int
 	lastPlan      *plan
 	providers     map[string]string
-	// cut is what the sandbox has left out, and omitted is whatever else was.
-	cut, omitted []Omission
+	// cut is what the sandbox has left out.
+	cut []Omission
 	// code is where the side has its own version of a --var-file, and unit is set for a Terragrunt unit.
 	code *workcopy.Copy
 	unit *terragrunt.Stack
 
+	declared map[string]declaration
 	// environment holds the TF_VAR_ values, and planArgs and applyArgs name the variable files.
 	environment         map[string]string
 	planArgs, applyArgs []string

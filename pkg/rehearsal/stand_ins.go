@@ -35,6 +35,7 @@ func (r *rehearsal) readAssumptions() error {
 		if holdsSecret(assumption.Address) {
 			r.secrets.add(assumption.Text)
 		}
+		r.secrets.addValue("", assumption.Value, holdsSecret(assumption.Address))
 		r.assumptions = append(r.assumptions, assumption)
 	}
 	return nil

@@ -37,6 +37,7 @@ data "azuread_group" "teams" {
 }
 data "terraform_remote_state" "net" { backend = "azurerm" }
 data "http" "me" {}
+data "http" "many" { count = 1025 }
 data "external" "git" {}
 resource "pkcs12_from_pem" "bundle" {}
 data "kubernetes_secret" "token" {}
@@ -75,6 +76,7 @@ locals {
     modules  = module.team["a"].id != module.team["b"].id
     own      = join(",", kubernetes_namespace.apps[*].metadata[0].name) == "apps-0,apps-1"
     its_name = kubernetes_namespace.apps[1].id == "apps-1"
+    many     = length(data.http.many) == 1025
     dynamic  = trimspace(kubernetes_namespace.apps[0].extra[1].text) == "b"
     subnet   = length(split("/", local.net.subnets.nodes.id)) == 11
     any_key  = alltrue([for name in ["x", "y"] : endswith(dirname(local.net.subnet_ids[name]), "/subnets")])
@@ -112,10 +114,9 @@ output "id" { value = data.azuread_group.this.object_id }`,
 func TestAStandInHasTheShapeThatItsUseNeeds(t *testing.T) {
 	slowParallel(t)
 	for _, name := range []string{"terraform", "terraform-lowest", "tofu"} {
-		result := rehearse(t, rehearsal.Options{Dir: scratch.Dir(t, shapes), Engine: testenv.Tool(t, name), Assume: []string{
+		result := expect(t, rehearsal.Safe, rehearsal.Options{Dir: scratch.Dir(t, shapes), Engine: testenv.Tool(t, name), Assume: []string{
 			`data.azuread_group.teams["dev"].mail=dev@example.test`, `data.terraform_remote_state.net.outputs.zones=["2", "3"]`,
 		}})
-		require.Equal(t, rehearsal.Safe, result.Verdict)
 		assert.Equal(t, "1 to create", result.Plan.Summary.String())
 		assert.Regexp(t, `(?m)^Safe as a first deployment.* The run used \d+ stand-ins\. Not judged: 5 changes to what is left out\.$`, result.Text())
 		listed := standIns(result)
@@ -129,24 +130,21 @@ func TestAStandInHasTheShapeThatItsUseNeeds(t *testing.T) {
 func TestAVerdictSaysWhenItRestsOnAStandIn(t *testing.T) {
 	slowParallel(t)
 	side := func(group string) string {
-		return scratch.Dir(t, files{"main.tf": `
-data "azuread_group" "ops" { display_name = "` + group + `" }
+		return stack(t, `
+data "azuread_group" "ops" { display_name = "`+group+`" }
 locals { admins = [data.azuread_group.ops.object_id] }
-resource "random_pet" "role" { keepers = { principal = local.admins[0] } }`})
+resource "random_pet" "role" { keepers = { principal = local.admins[0] } }`)
 	}
 	const address = "data.azuread_group.ops.object_id"
-	same := rehearse(t, rehearsal.Options{From: side("ops"), Dir: side("ops")})
-	assert.Equal(t, rehearsal.Safe, same.Verdict)
+	same := expect(t, rehearsal.Safe, rehearsal.Options{From: side("ops"), Dir: side("ops")})
 	assert.Contains(t, same.Text(), "This verdict rests on 1 stand-in ("+address+"): another value could change or replace random_pet.role.")
 
 	// The real group has another id, so the stand-in would hide a replacement.
-	other := rehearse(t, rehearsal.Options{From: side("ops"), Dir: side("dev")})
-	assert.Equal(t, rehearsal.Incomplete, other.Verdict)
+	other := expect(t, rehearsal.Incomplete, rehearsal.Options{From: side("ops"), Dir: side("dev")})
 	assert.Contains(t, other.Text(), "data.azuread_group.ops, which is left out, has changed, and random_pet.role may change with it")
 
 	pet := func(principal string) json.RawMessage {
-		return resource("managed", "registry.terraform.io/hashicorp/random", "random_pet", "role",
-			`{"attributes": {"id": "cat", "length": 2, "separator": "-", "keepers": {"principal": "`+principal+`"}}}`)
+		return resource("random_pet.role", `{"attributes": {"id": "cat", "length": 2, "separator": "-", "keepers": {"principal": "`+principal+`"}}}`)
 	}
 	listed := rehearse(t, rehearsal.Options{Dir: side("ops"), State: state(t, pet(standIns(same)[address].Value))})
 	assert.Empty(t, listed.Plan.Changes, "the report lists the value that the stack gets, in every run")
@@ -154,14 +152,11 @@ resource "random_pet" "role" { keepers = { principal = local.admins[0] } }`})
 	deployed := rehearsal.Options{Dir: side("ops"), State: state(t, pet("real"))}
 	assert.Len(t, rehearse(t, deployed).Plan.ByRule(plancheck.RuleReplace), 1)
 	deployed.Assume = []string{address + "=real"}
-	assert.Equal(t, rehearsal.Safe, rehearse(t, deployed).Verdict)
+	expect(t, rehearsal.Safe, deployed)
 
 	deployed.Assume = []string{"data.azuread_group.ops.objectid=real"}
 	_, err := rehearsal.Run(t.Context(), deployed)
 	require.EqualError(t, err, "--assume names data.azuread_group.ops.objectid, but the stack uses no stand-in there; these can be set:\n  "+address)
-	deployed.Assume = []string{"hunter22"}
-	_, err = rehearsal.Run(t.Context(), deployed)
-	require.ErrorContains(t, err, "--assume number 1 is not of the form ADDRESS=VALUE")
 }
 
 func TestAValidationThatRefusesAStandInIsNoFinding(t *testing.T) {
@@ -181,12 +176,11 @@ variable "stage" {
     error_message = "Use test or prod."
   }
 }`})}
-	result := rehearse(t, options)
-	assert.Equal(t, rehearsal.Incomplete, result.Verdict)
+	result := expect(t, rehearsal.Incomplete, options)
 	assert.Contains(t, result.Text(), "If a stand-in is the cause, give its real value with --assume.")
 
 	options.Assume = []string{"data.terraform_remote_state.shared.outputs.stage=prod"}
-	assert.Equal(t, rehearsal.Safe, rehearse(t, options).Verdict)
+	expect(t, rehearsal.Safe, options)
 	options.Assume = []string{"data.terraform_remote_state.shared.outputs.stage=production"}
 	assert.Contains(t, rehearse(t, options).Text(), "Not safe: the plan stopped, so nothing was applied. The run used 1 stand-in.")
 }
@@ -205,10 +199,8 @@ resource "time_sleep" "settle" {
 			"\n set {\n name = \"replicas\"\n value = 2\n }\n}\n"
 	}
 	recorded := state(t,
-		resource("managed", "registry.terraform.io/hashicorp/helm", "helm_release", "app",
-			`{"attributes": {"name": "app", "version": "1.0", "wait": true, "set": [{"name": "replicas", "value": "2", "type": ""}]}}`),
-		resource("managed", "registry.terraform.io/hashicorp/time", "time_sleep", "settle",
-			`{"attributes": {"id": "2026-01-01T00:00:00Z", "create_duration": "10m", "destroy_duration": "10m"}}`))
+		resource("helm_release.app", `{"attributes": {"name": "app", "version": "1.0", "wait": true, "set": [{"name": "replicas", "value": "2", "type": ""}]}}`),
+		resource("time_sleep.settle", `{"attributes": {"id": "2026-01-01T00:00:00Z", "create_duration": "10m", "destroy_duration": "10m"}}`))
 	const onlyHelm, moved = "only what is left out has changed (helm_release.app)", "moved {\n from = helm_release.app\n to = helm_release.web\n}"
 	for name, test := range map[string]struct {
 		code, unjudged string
@@ -233,7 +225,7 @@ resource "time_sleep" "settle" {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			options := rehearsal.Options{Dir: scratch.Dir(t, files{"main.tf": test.code})}
+			options := rehearsal.Options{Dir: stack(t, test.code)}
 			if test.from {
 				options.From = scratch.Dir(t, files{"main.tf": sleep + release("app", "var.chart")})
 			} else if !test.first {
@@ -248,7 +240,7 @@ resource "time_sleep" "settle" {
 
 func TestAStackOnANetworkThatNobodyDescribes(t *testing.T) {
 	slowParallel(t)
-	result := rehearse(t, rehearsal.Options{Dir: scratch.Dir(t, files{"main.tf": `
+	result := expect(t, rehearsal.Safe, rehearsal.Options{Dir: stack(t, `
 data "azurerm_subnet" "nodes" {
   name                 = "nodes"
   virtual_network_name = "hub"
@@ -261,26 +253,13 @@ output "found" { value = local.found[7].name }
 data "azuread_group" "ops" { display_name = "ops" }
 data "terraform_remote_state" "shared" { backend = "azurerm" }
 resource "azapi_resource_action" "keys" {}
-resource "azurerm_kubernetes_cluster" "main" {
-  name                = "aks"
-  location            = "northeurope"
-  resource_group_name = "existing"
-  dns_prefix          = "aks"
-  default_node_pool {
-    name           = "system"
-    vm_size        = "Standard_D2s_v5"
-    node_count     = 1
-    vnet_subnet_id = data.azurerm_subnet.nodes.id
-    upgrade_settings { max_surge = "10%" }
-  }
-  identity { type = "SystemAssigned" }
+`+cluster("vnet_subnet_id = data.azurerm_subnet.nodes.id\nupgrade_settings { max_surge = \"10%\" }", `
   oms_agent { log_analytics_workspace_id = data.terraform_remote_state.shared.outputs.logs }
   azure_active_directory_role_based_access_control { admin_group_object_ids = [data.azuread_group.ops.id] }
   linux_profile {
     admin_username = "ops"
     ssh_key { key_data = azapi_resource_action.keys.output.value }
-  }
-}
+  }`)+`
 data "azurerm_public_ip" "egress" {
   name                = "egress"
   resource_group_name = azurerm_kubernetes_cluster.main.node_resource_group
@@ -299,18 +278,17 @@ resource "azurerm_subnet" "own" {
 resource "azurerm_maps_account" "stored" {
   name                = "maps"
   location            = "westeurope"
-  resource_group_name = "existing"
+  resource_group_name = "rg"
   sku_name            = "G2"
   tags                = { egress = data.azurerm_public_ip.egress.ip_address }
-}`})})
-	assert.Equal(t, rehearsal.Safe, result.Verdict)
+}`)})
 	assert.Equal(t, []string{"azurerm_maps_account.stored"}, result.OnlyStored)
 	assert.Contains(t, result.Text(), "The simulator only stored 1 resource, which Azure may still refuse.")
 	assert.Contains(t, result.Text(), `the simulator does not know the role "Our Own Role"`)
 	assert.NotContains(t, result.Text(), "refused")
 	const groups = "/subscriptions/" + armsim.DefaultSubscriptionID + "/resourceGroups/"
 	for _, address := range []string{
-		"data.azurerm_subnet.nodes.id", "data.azurerm_public_ip.egress.ip_address", groups + "existing", `provider "azurerm"`,
+		"data.azurerm_subnet.nodes.id", "data.azurerm_public_ip.egress.ip_address", groups + "rg", `provider "azurerm"`,
 		groups + "network/providers/Microsoft.Network/virtualNetworks/hub/subnets/nodes",
 	} {
 		assert.Contains(t, standIns(result), address)

@@ -2,6 +2,8 @@ package rehearsal
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +17,6 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/terragrunt"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
 
 // copySide copies the code in dir, as it is or at a git ref. A Terragrunt unit becomes the plain
@@ -23,10 +24,8 @@ import (
 func (s *stack) copySide(ctx context.Context, dir, ref string) (err error) {
 	// Both sides use one path, so that path.cwd and abspath() do not differ between them.
 	root, unitRoot := filepath.Join(s.scratch, "copy"), filepath.Join(s.scratch, "unit")
-	for _, old := range []string{root, unitRoot} {
-		if err := os.RemoveAll(old); err != nil {
-			return err
-		}
+	if err := errors.Join(os.RemoveAll(root), os.RemoveAll(unitRoot)); err != nil {
+		return err
 	}
 	isUnit := terragrunt.IsUnit(dir)
 	if ref != "" {
@@ -40,10 +39,17 @@ func (s *stack) copySide(ctx context.Context, dir, ref string) (err error) {
 		return err
 	}
 
-	dir = physical(dir)
-	reader := &terragrunt.Reader{Base: dir, Shape: s.maker().ForType, Assume: map[string]string{}}
+	if dir, err = workcopy.Physical(dir); err != nil {
+		return err
+	}
+	// get_env may read any of these.
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		s.secrets.addValue(name, cty.StringVal(value), false)
+	}
+	reader := &terragrunt.Reader{Base: dir, Shape: s.maker().ForType, Assume: map[string]*sandbox.Assumption{}}
 	for _, assumption := range s.assumptions {
-		reader.Assume[assumption.Address] = assumption.Text
+		reader.Assume[assumption.Address] = assumption
 	}
 	if ref != "" {
 		reader.Root = strings.TrimSuffix(s.code.Dir, dir)
@@ -66,32 +72,28 @@ func (s *stack) copySide(ctx context.Context, dir, ref string) (err error) {
 	return nil
 }
 
-// passUnit gives the copy the values that Terragrunt would. Those of --var-file and --var follow.
-func (s *stack) passUnit(declared map[string]declaration) error {
+// passUnit gives the copy and the environment the values that Terragrunt would. Those of --var-file and --var follow.
+func (s *stack) passUnit(environment map[string]string) error {
 	types := map[string]cty.Type{}
-	for name, d := range declared {
+	for name, d := range s.declared {
 		types[name] = d.kind
 	}
 	given, err := s.unit.Variables(types)
 	if err != nil {
 		return err
 	}
-	if err := s.passEnvironment(declared, given.Environment); err != nil {
-		return err
-	}
+	maps.Copy(environment, given.Environment)
 	for _, argument := range given.Arguments {
 		if argument.File == "" {
-			err = s.passAssignment(assignment{argument.Name, argument.Value}, declared)
-		} else if text, unread := userfile.Read(argument.File, maxVarFileSize); unread != nil {
-			err = unread
+			err = s.passAssignment(assignment{argument.Name, argument.Value})
 		} else {
-			err = s.passVarFile(filepath.Base(argument.File), text, declared)
+			err = s.passVarFile(argument.File)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	s.omitted = s.unit.LeftOut
+	s.result.leaveOut(s.unit.LeftOut)
 	s.listUnitStandIns()
 	return nil
 }
@@ -108,7 +110,7 @@ func (s *stack) listUnitStandIns() {
 	}
 	for _, assumption := range s.assumptions {
 		// The value is the user's own, and may be all the outputs of a unit, secrets included.
-		if s.unit.Assumed(assumption.Address) {
+		if s.unit.Assumed[assumption.Address] {
 			assumption.Used, listed = true, append(listed, StandIn{Address: assumption.Address, Source: sandbox.Assumed})
 		}
 	}

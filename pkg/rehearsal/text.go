@@ -80,18 +80,12 @@ func (p *Plan) headline() string {
 	}
 	// Only what holds something counts here; the list below mentions the rest.
 	var counts plancheck.Summary
-	counters := map[plancheck.Action]*int{
-		plancheck.Create: &counts.Create, plancheck.Update: &counts.Update, plancheck.Forget: &counts.Forget,
-	}
-	var replaced, deleted int
-	counters[plancheck.Replace], counters[plancheck.Delete] = &replaced, &deleted
+	actions := map[plancheck.Action]int{}
 	for _, change := range p.Changes {
 		if change.Minor() {
 			continue
 		}
-		if counter := counters[change.Action]; counter != nil {
-			*counter++
-		}
+		actions[change.Action]++
 		if change.MovedFrom != "" {
 			counts.Move++
 		}
@@ -99,7 +93,8 @@ func (p *Plan) headline() string {
 			counts.Import++
 		}
 	}
-	losses := fmt.Sprintf("%d to replace, %d to delete", replaced, deleted)
+	counts.Create, counts.Update, counts.Forget = actions[plancheck.Create], actions[plancheck.Update], actions[plancheck.Forget]
+	losses := fmt.Sprintf("%d to replace, %d to delete", actions[plancheck.Replace], actions[plancheck.Delete])
 	if counts == (plancheck.Summary{}) {
 		return losses
 	}
@@ -229,4 +224,13 @@ func indent(text, margin string) string {
 		lines[i] = strings.TrimRight(margin+plancheck.Printable(line), " ")
 	}
 	return strings.Join(lines, "\n")
+}
+
+// some names the first few of a list.
+func some(names []string) string {
+	const mostNamed = 3
+	if len(names) > mostNamed+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
+	}
+	return strings.Join(names, ", ")
 }

@@ -1,6 +1,7 @@
 package rehearsal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,10 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
@@ -22,6 +21,8 @@ import (
 
 const (
 	maxVarFileSize = 16 << 20
+	// maxEnvironmentEntry is Linux's limit.
+	maxEnvironmentEntry = 128 << 10
 	// varFilesDir has a numbered folder for each file, which so keeps its name in messages.
 	varFilesDir = "holdfast-variables"
 )
@@ -60,21 +61,19 @@ func readVariables(options Options) (*variables, error) {
 			return nil, fmt.Errorf("cannot read the --var-file %s: %w", path, errors.Unwrap(err))
 		}
 		// An error leaves it empty, and the file is then the same on both sides.
-		fromStack, _ := filepath.Rel(physical(options.Dir), filepath.Join(physical(filepath.Dir(path)), filepath.Base(path)))
+		stack, _ := workcopy.Physical(options.Dir)
+		folder, _ := workcopy.Physical(filepath.Dir(path))
+		fromStack, _ := filepath.Rel(stack, filepath.Join(folder, filepath.Base(path)))
 		v.files = append(v.files, varFile{path, fromStack})
 	}
 	return v, nil
 }
 
-func physical(dir string) string {
-	absolute, _ := filepath.Abs(dir)
-	resolved, _ := filepath.EvalSymlinks(absolute)
-	return resolved
-}
-
 // declaration is what matters here about a variable of the root module.
 type declaration struct {
 	kind cty.Type
+	// fallback is the default.
+	fallback cty.Value
 	// structured variables take HCL from the command line, where the others take plain text.
 	structured bool
 	sensitive  bool
@@ -97,6 +96,9 @@ func declarations(dir string) (map[string]declaration, error) {
 			if kind := block.Member("type").Address(); kind != nil {
 				d.structured = kind[0] != "string" && kind[0] != "number" && kind[0] != "bool"
 			}
+			if written := block.Member("default"); written != nil {
+				d.fallback = written.Value()
+			}
 			d.ephemeral = d.ephemeral || block.Member("ephemeral").IsTrue()
 			d.sensitive = d.sensitive || d.ephemeral || block.Member("sensitive").IsTrue()
 			declared[block.Labels[0]] = d
@@ -109,67 +111,73 @@ func declarations(dir string) (map[string]declaration, error) {
 // because other users can read a command line.
 func (s *stack) passVariables() error {
 	stack := s.sandbox.Copy
-	declared, err := declarations(stack.Dir)
-	if err != nil {
+	var err error
+	if s.declared, err = declarations(stack.Dir); err != nil {
 		return err
 	}
-	if s.unit != nil {
-		err = s.passUnit(declared)
-	} else {
-		err = s.passEnvironment(declared, userEnvironment())
-	}
-	if err != nil {
-		return err
-	}
-	own, _ := os.ReadDir(stack.Dir)
-	for _, file := range own {
-		if strings.HasSuffix(strings.TrimSuffix(file.Name(), ".json"), ".tfvars") {
-			// The engine reports a file that it cannot read.
-			text, _ := userfile.Read(filepath.Join(stack.Dir, file.Name()), maxVarFileSize)
-			if err := s.secrets.addVarFile(file.Name(), text, declared); err != nil {
-				return err
-			}
+	environment := map[string]string{}
+	for name, d := range s.declared {
+		s.secrets.addValue(name, d.fallback, d.sensitive)
+		if text, isSet := os.LookupEnv("TF_VAR_" + name); isSet {
+			environment[name] = text
 		}
 	}
-	for _, file := range s.variables.files {
-		text, err := file.read(s.code)
+	if s.unit != nil {
+		err = s.passUnit(environment)
+	}
+	if err := cmp.Or(err, s.passEnvironment(environment)); err != nil {
+		return err
+	}
+	for _, name := range workcopy.AutoVarFiles(stack.Dir) {
+		text, err := userfile.Read(filepath.Join(stack.Dir, name), maxVarFileSize)
 		if err == nil {
-			err = s.passVarFile(filepath.Base(file.path), text, declared)
+			err = s.secrets.addVarFile(name, text, s.declared)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	for _, a := range s.variables.assignments {
-		if _, isDeclared := declared[a.name]; isDeclared {
-			s.variables.declared[a.name] = true
+	for _, file := range s.variables.files {
+		if err := s.passVarFile(file.in(s.code)); err != nil {
+			return err
 		}
-		if err := s.passAssignment(a, declared); err != nil {
+	}
+	for _, a := range s.variables.assignments {
+		if err := s.passAssignment(a); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *stack) passAssignment(a assignment, declared map[string]declaration) error {
-	d, isDeclared := declared[a.name]
+func (s *stack) passAssignment(a assignment) error {
+	d, isDeclared := s.declared[a.name]
 	if !isDeclared {
 		return nil
 	}
-	value, err := d.expression("--var "+a.name, a.value)
+	s.variables.declared[a.name] = true
+	value, err := d.value("--var "+a.name, a.value)
 	if err != nil {
 		return err
 	}
-	return s.passVarFile("command-line.tfvars", []byte(a.name+" = "+value+"\n"), declared)
+	return s.passVarText("command-line.tfvars", []byte(a.name+" = "+tfsource.Literal(value)+"\n"))
 }
 
-func (s *stack) passVarFile(name string, text []byte, declared map[string]declaration) error {
-	if err := s.secrets.addVarFile(name, text, declared); err != nil {
+func (s *stack) passVarFile(path string) error {
+	text, err := userfile.Read(path, maxVarFileSize)
+	if err != nil {
+		return err
+	}
+	return s.passVarText(filepath.Base(path), text)
+}
+
+func (s *stack) passVarText(name string, text []byte) error {
+	if err := s.secrets.addVarFile(name, text, s.declared); err != nil {
 		return err
 	}
 	path := filepath.Join(s.scratch, varFilesDir, strconv.Itoa(len(s.planArgs)), name)
 	s.planArgs = append(s.planArgs, "-var-file="+path)
-	for _, d := range declared {
+	for _, d := range s.declared {
 		if d.ephemeral {
 			s.applyArgs = append(s.applyArgs, "-var-file="+path)
 			break
@@ -178,61 +186,48 @@ func (s *stack) passVarFile(name string, text []byte, declared map[string]declar
 	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, text, 0o600))
 }
 
-// read prefers the side's own version of the file: the change may be in that very file.
-func (f varFile) read(stack *workcopy.Copy) ([]byte, error) {
+// in prefers the side's own version of the file: the change may be in that very file.
+func (f varFile) in(stack *workcopy.Copy) string {
 	own := filepath.Join(stack.Dir, f.fromStack)
 	if info, err := os.Stat(own); err == nil && info.Mode().IsRegular() && (filepath.IsLocal(f.fromStack) || stack.AtRef) {
-		return userfile.Read(own, maxVarFileSize)
+		return own
 	}
-	return userfile.Read(f.path, maxVarFileSize)
-}
-
-// userEnvironment returns the user's TF_VAR_ values, by the names of their variables.
-func userEnvironment() map[string]string {
-	values := map[string]string{}
-	for _, entry := range os.Environ() {
-		if assignment, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
-			name, value, _ := strings.Cut(assignment, "=")
-			values[name] = value
-		}
-	}
-	return values
+	return f.path
 }
 
 // passEnvironment lets through the TF_VAR_ values of the variables that the stack declares.
-func (s *stack) passEnvironment(declared map[string]declaration, values map[string]string) error {
+func (s *stack) passEnvironment(values map[string]string) error {
 	s.environment = map[string]string{}
-	for name, d := range declared {
+	for name, d := range s.declared {
 		text, isSet := values[name]
 		if !isSet {
 			continue
 		}
-		value, err := d.expression("TF_VAR_"+name, text)
+		if len("TF_VAR_"+name+"="+text) >= maxEnvironmentEntry {
+			return fmt.Errorf("the input %s is larger than the 128 KiB that an environment variable can hold; put it in a variable file", name)
+		}
+		value, err := d.value("TF_VAR_"+name, text)
 		if err != nil {
 			return err
 		}
-		if err := s.secrets.addVarFile("TF_VAR_"+name, []byte(name+" = "+value+"\n"), declared); err != nil {
-			return err
-		}
+		s.secrets.addValue(name, value, d.sensitive)
 		s.environment["TF_VAR_"+name] = text
 	}
 	return nil
 }
 
-// expression reads a value as the engine would, and spells it as a constant.
-func (d declaration) expression(origin, text string) (string, error) {
-	value := cty.StringVal(text)
-	if d.structured {
-		expression, diagnostics := hclsyntax.ParseExpression([]byte(text), origin, hcl.InitialPos)
-		if !diagnostics.HasErrors() {
-			value, diagnostics = expression.Value(nil)
-		}
-		if diagnostics.HasErrors() {
-			return "", fmt.Errorf(`the value of %s is not a constant (%s); write it as HCL, such as ["a"] or {a = 1}`,
-				origin, strings.ToLower(diagnostics[0].Summary))
-		}
+// value reads a text as the engine would.
+func (d declaration) value(origin, text string) (cty.Value, error) {
+	if !d.structured {
+		return cty.StringVal(text), nil
 	}
-	return string(hclwrite.TokensForValue(value).Bytes()), nil
+	if err := userfile.CheckNesting(origin, []byte(text)); err != nil {
+		return cty.NilVal, err
+	}
+	if value := tfsource.Constant(text); value.IsWhollyKnown() {
+		return value, nil
+	}
+	return cty.NilVal, fmt.Errorf(`the value of %s is not a constant; write it as HCL, such as ["a"] or {a = 1}`, origin)
 }
 
 func (v *variables) checkAllUsed() error {

@@ -42,36 +42,34 @@ resource "terraform_data" "show" {
     }
   }
 }`})
-	result := rehearse(t, rehearsal.Options{
+	result := expect(t, rehearsal.Findings, rehearsal.Options{
 		Dir: dir, VarFiles: []string{"prod.tfvars"}, Vars: []string{`d=${x}="y"`, `tags={a = "b"}`, "size=2", "size=3"},
 	})
-	assert.Equal(t, rehearsal.Findings, result.Verdict)
 	assert.Nil(t, result.Apply)
 	assert.JSONEq(t, `["env", "auto", "file", "${x}=\"y\"", ["1", "2"], {"a": "b"}, 3, "blue"]`, result.Plan.Findings[0].Cause)
 }
 
 func TestFromAGitRefUsesThatRefsModulesAndVarFile(t *testing.T) {
 	slowParallel(t)
-	const stack = `
+	const code = `
 variable "size" {}
 module "name" { source = "../module" }
 resource "random_id" "sized" { byte_length = var.size }
 `
 	top := scratch.Dir(t, files{
-		"stack/main.tf": stack + `variable "dropped" {}`, "vars/prod.tfvars": "size = 1",
+		"stack/main.tf": code + `variable "dropped" {}`, "vars/prod.tfvars": "size = 1",
 		"module/main.tf": `resource "random_pet" "name" { length = 1 }`,
 	})
 	scratch.Commit(t, top, "v1")
 	scratch.Write(t, top, files{
-		"stack/main.tf": stack + `variable "added" {}`, "vars/prod.tfvars": "size = 2",
+		"stack/main.tf": code + `variable "added" {}`, "vars/prod.tfvars": "size = 2",
 		"module/main.tf": `resource "random_pet" "name" { length = 2 }`,
 	})
 	options := rehearsal.Options{
 		Dir: filepath.Join(top, "stack"), From: "v1", Workspace: "blue",
 		VarFiles: []string{filepath.Join(top, "vars", "prod.tfvars")}, Vars: []string{"dropped=1", "added=1"},
 	}
-	result := rehearse(t, options)
-	assert.Equal(t, rehearsal.Findings, result.Verdict)
+	result := expect(t, rehearsal.Findings, options)
 	assert.Len(t, result.Plan.ByRule(plancheck.RuleReplace), 2)
 	assert.Contains(t, result.Text(), "byte_length: 1 -> 2")
 	assert.Contains(t, result.Text(), "Second plan: empty\nNot safe: the plan has 2 errors.")
@@ -79,7 +77,7 @@ resource "random_id" "sized" { byte_length = var.size }
 
 func TestAnEphemeralVariableReachesTheApply(t *testing.T) {
 	slowParallel(t)
-	dir := scratch.Dir(t, files{"main.tf": "variable \"token\" { ephemeral = true }\nresource \"terraform_data\" \"a\" {}"})
+	dir := stack(t, "variable \"token\" { ephemeral = true }\nresource \"terraform_data\" \"a\" {}")
 	result := rehearse(t, rehearsal.Options{Dir: dir, Vars: []string{"token=abc"}})
 	assert.Contains(t, result.Text(), "Safe as a first deployment")
 }

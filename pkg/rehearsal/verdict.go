@@ -49,11 +49,8 @@ func (r *Result) problems() []string {
 
 // findUnjudged lists what keeps a change without faults from being called safe.
 func (r *Result) findUnjudged() {
-	var failed, changed []string
-	for _, failure := range r.CouldNotRun {
-		failed = append(failed, failure.Address)
-	}
-	if failed != nil {
+	var changed []string
+	if failed := lines(r.CouldNotRun, func(f Failure) string { return f.Address }); failed != nil {
 		r.Unjudged = append(r.Unjudged, some(failed)+" could not run")
 	}
 	for _, change := range r.LeftOutChanges {

@@ -21,7 +21,6 @@ const (
 	patience = 6 * time.Minute
 	// settleTime lets other resources finish once one has tried to leave the simulator.
 	settleTime = 2 * time.Second
-	mostNamed  = 3
 )
 
 // watch follows one plan or apply. It reports waits, and ends a command that cannot finish.
@@ -108,11 +107,3 @@ func (w *watch) tick(now time.Time) (reason error) {
 }
 
 const stuckSummary = "Stopped"
-
-// some names the first few of a list.
-func some(names []string) string {
-	if len(names) > mostNamed+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
-	}
-	return strings.Join(names, ", ")
-}

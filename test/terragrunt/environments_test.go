@@ -32,6 +32,8 @@ func rehearseFleet(t *testing.T, wantCode int, args ...string) (report fleet) {
 	return report
 }
 
+const stateStart = `{"version": 4, "terraform_version": "1.9.0", "serial": 1, "lineage": "test", "resources": [`
+
 func TestEachStateIsRehearsedOnItsOwnSnapshot(t *testing.T) {
 	slowParallel(t)
 	stack := scratch.Dir(t, files{"main.tf": `
@@ -53,7 +55,7 @@ func TestEachStateIsRehearsedOnItsOwnSnapshot(t *testing.T) {
 		group := fmt.Sprintf(`{"id": %q, "name": %q, "location": "westeurope"}`, id, name)
 		scratch.Write(t, saved, files{
 			name + ".json": `{"resources": [` + group + `]}`,
-			name + ".tfstate": `{"version": 4, "terraform_version": "1.9.0", "serial": 1, "lineage": "test", "resources": [{"mode": "managed",
+			name + ".tfstate": stateStart + `{"mode": "managed",
 				"type": "azurerm_resource_group", "name": "this", "provider": "provider[\"registry.terraform.io/hashicorp/azurerm\"]",
 				"instances": [{"attributes": ` + group + `}]}]}`,
 		})
@@ -70,14 +72,13 @@ func TestEachStateIsRehearsedOnItsOwnSnapshot(t *testing.T) {
 
 func TestEnvironmentsMayBeUnitsWorkspacesAndNew(t *testing.T) {
 	slowParallel(t)
-	const emptyState = `{"version": 4, "terraform_version": "1.9.0", "serial": 1, "lineage": "test", "resources": []}`
 	unit := func(name string) string {
 		return fmt.Sprintf("terraform { source = \"../module\" }\ninputs = { name = %q }", name)
 	}
 	tree := scratch.Dir(t, files{
 		"module/main.tf":     "variable \"name\" {}\nresource \"terraform_data\" \"this\" { for_each = toset([var.name, terraform.workspace]) }",
 		"dev/terragrunt.hcl": unit("dev"), "prod/terragrunt.hcl": unit("prod"), "broken/terragrunt.hcl": "inputs = {",
-		"terraform.tfstate.d/blue/terraform.tfstate": emptyState, "azure.json": `{"resources": []}`,
+		"terraform.tfstate.d/blue/terraform.tfstate": stateStart + "]}", "azure.json": `{"resources": []}`,
 	})
 	blue := filepath.Join(tree, "terraform.tfstate.d/blue/terraform.tfstate")
 
