@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -187,14 +189,29 @@ func TestTheMostUrgentComesFirstAndNoFormatShowsASecret(t *testing.T) {
 	}, catalogue.Date)
 	assert.Equal(t, "2025-08-22", run.Audit.Clusters[0].Due)
 	assert.Equal(t, report.Unreadable, run.Status())
+
+	shelf, err := report.NewShelf()
+	require.NoError(t, err)
+	shelved := report.Run{Audit: run.Audit, Plans: slices.Clone(run.Plans)}
+	for i := range shelved.Plans {
+		shelf.Put(&shelved.Plans[i])
+		assert.Empty(t, shelved.Plans[i].Report.Findings)
+	}
 	for _, format := range report.Formats {
-		var out strings.Builder
+		var out, fromShelf strings.Builder
 		require.NoError(t, run.Write(&out, format, report.Terminal{}))
+		require.NoError(t, shelved.Write(&fromShelf, format, report.Terminal{}))
+		assert.Equal(t, out.String(), fromShelf.String(), format)
 		assert.Contains(t, out.String(), "cut short", format)
 		assert.Contains(t, out.String(), "Upgrade the control plane", format)
 		assert.NotContains(t, out.String(), "planted", format)
 		assert.NotContains(t, out.String(), "\n::error::", format)
 	}
+
+	require.NoError(t, shelf.Close())
+	require.ErrorContains(t, shelved.Write(io.Discard, "text", report.Terminal{}), "reading the findings back")
+	shelf.Put(&run.Plans[0])
+	assert.ErrorContains(t, run.Plans[0].Err, "set TMPDIR")
 }
 
 func FuzzJudge(f *testing.F) {

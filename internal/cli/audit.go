@@ -13,6 +13,8 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
+const mostStatesInMemory = 50
+
 type auditFlags struct {
 	reportFlags
 	to     string
@@ -68,12 +70,23 @@ func (f *auditFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	var shelf *report.Shelf
+	if len(paths) > mostStatesInMemory {
+		if shelf, err = report.NewShelf(); err != nil {
+			return err
+		}
+		defer func() { _ = shelf.Close() }()
+	}
 	results := judgeEach(cmd.Context(), paths, func(path, name string) audit.Result {
 		content, err := readText(cmd, path, tfstate.MaxSize)
 		if err != nil {
 			return audit.Result{Plan: report.Plan{Name: name, Err: err}}
 		}
-		return audit.Judge(name, content, options)
+		result := audit.Judge(name, content, options)
+		if shelf != nil {
+			shelf.Put(&result.Plan)
+		}
+		return result
 	})
 	if err := cmd.Context().Err(); err != nil {
 		return err

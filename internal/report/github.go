@@ -26,14 +26,15 @@ func (r Run) writeGitHub(out *bufio.Writer) {
 		if plan.Err != nil {
 			annotate(plancheck.SeverityError, plan.Name+": "+r.outcome(plan), plan.Failure())
 		}
-		for _, finding := range plan.Report.Findings {
+		found := plan.contents()
+		for _, finding := range found.Findings {
 			title := finding.Title()
 			if r.isFleet() {
 				title = plan.Name + ": " + title
 			}
 			annotate(finding.Severity, title, details(finding))
 		}
-		for _, route := range plan.Routes {
+		for _, route := range found.Routes {
 			annotate(plancheck.SeverityApproved, plan.Name+": "+route.title(), route.Text())
 		}
 	}

@@ -69,6 +69,7 @@ func (r Run) writeJSON(out *bufio.Writer) error {
 	separator := ""
 	for _, plan := range r.Plans {
 		fmt.Fprint(out, separator, "\n    {\n")
+		found := plan.contents()
 		member(s, inPlan, "name", plan.Name)
 		member(s, inPlan, "status", r.statusOf(plan))
 		if plan.Err != nil {
@@ -77,8 +78,8 @@ func (r Run) writeJSON(out *bufio.Writer) error {
 			if r.Audit == nil {
 				member(s, inPlan, "summary", plan.Report.Summary)
 			}
-			if len(plan.Routes) > 0 {
-				member(s, inPlan, "routes", plan.Routes)
+			if len(found.Routes) > 0 {
+				member(s, inPlan, "routes", found.Routes)
 			}
 			if len(plan.Report.NotChecked) > 0 {
 				member(s, inPlan, "not_checked", plan.Report.NotChecked)
@@ -87,7 +88,7 @@ func (r Run) writeJSON(out *bufio.Writer) error {
 				member(s, inPlan, "catalogue_date", plan.Report.CatalogueDate)
 			}
 		}
-		s.findings(inPlan, "findings", plan.Report.Findings)
+		s.findings(inPlan, "findings", found.Findings)
 		fmt.Fprint(out, "    }")
 		separator = ","
 	}

@@ -51,12 +51,13 @@ func (l lazyText) MarshalText() ([]byte, error) { return []byte(l()), nil }
 func (r Run) writeJUnit(out *bufio.Writer) error {
 	document := junitSuites{Name: "holdfast " + r.wording().command}
 	for _, plan := range r.Plans {
+		found := plan.contents()
 		read := junitCase{Name: "the " + r.wording().input + " can be judged", Output: new(lazyText(func() string {
 			lines := plan.Report.Notes()
 			if r.Audit == nil {
 				lines = append([]string{plan.Report.Summary.String()}, lines...)
 			}
-			for _, route := range plan.Routes {
+			for _, route := range found.Routes {
 				lines = append(lines, route.Text())
 			}
 			return strings.Join(lines, "\n")
@@ -64,7 +65,7 @@ func (r Run) writeJUnit(out *bufio.Writer) error {
 		if plan.Err != nil {
 			read.Output, read.Error = nil, &junitProblem{Message: plan.Failure(), Type: string(kindOf(plan.Err)), Details: plan.Failure}
 		}
-		document.add(plan.Name, append([]junitCase{read}, r.junitCases(plan.Report.Findings)...))
+		document.add(plan.Name, append([]junitCase{read}, r.junitCases(found.Findings)...))
 	}
 	if len(r.Stale) > 0 {
 		document.add("approvals", r.junitCases(r.Stale))

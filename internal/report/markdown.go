@@ -66,10 +66,11 @@ func (r Run) addPlan(p *page, plan Plan) {
 	if plan.Err != nil {
 		p.add(func() string { return fenced("text", plan.Failure()) })
 	}
-	for _, finding := range plan.Report.Findings {
+	found := plan.contents()
+	for _, finding := range found.Findings {
 		p.add(func() string { return markdownFinding(finding) })
 	}
-	for _, route := range plan.Routes {
+	for _, route := range found.Routes {
 		p.add(func() string { return fenced("text", strings.TrimSpace(route.Text())) })
 	}
 }

@@ -4,6 +4,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -30,6 +31,8 @@ type Plan struct {
 	Err    error
 	// Routes are an audit's.
 	Routes []Route
+
+	shelved *shelved
 }
 
 // Run is everything that one `holdfast check` or `holdfast audit` found.
@@ -64,6 +67,11 @@ func (r Run) Write(out io.Writer, format string, terminal Terminal) error {
 	default:
 		err = fmt.Errorf("unknown format %q; choose from %s", format, strings.Join(Formats, ", "))
 	}
+	for _, plan := range r.Plans {
+		if plan.shelved != nil {
+			err = cmp.Or(err, plan.shelved.shelf.err)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -91,7 +99,7 @@ func (r Run) statusOf(plan Plan) Status {
 	switch {
 	case plan.Err != nil:
 		return Unreadable
-	case !plan.Report.Safe(), r.Strict && plan.Report.Count(plancheck.SeverityWarning) > 0:
+	case plan.count(plancheck.SeverityError) > 0, r.Strict && plan.count(plancheck.SeverityWarning) > 0:
 		return Findings
 	}
 	return Safe
@@ -110,9 +118,9 @@ type counts struct {
 func (r Run) counts() counts {
 	total := counts{Warnings: len(r.Stale)}
 	for _, plan := range r.Plans {
-		total.Errors += plan.Report.Count(plancheck.SeverityError)
-		total.Warnings += plan.Report.Count(plancheck.SeverityWarning)
-		total.Approved += plan.Report.Count(plancheck.SeverityApproved)
+		total.Errors += plan.count(plancheck.SeverityError)
+		total.Warnings += plan.count(plancheck.SeverityWarning)
+		total.Approved += plan.count(plancheck.SeverityApproved)
 		if plan.Err != nil {
 			total.Unreadable++
 		}

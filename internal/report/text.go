@@ -44,10 +44,11 @@ func (r Run) writeText(out *bufio.Writer, terminal Terminal) {
 		if plan.Err != nil {
 			fmt.Fprintf(out, "%s %s\n\n", paint(plancheck.SeverityError, "error:"), plan.Failure())
 		}
-		for _, finding := range plan.Report.Findings {
+		found := plan.contents()
+		for _, finding := range found.Findings {
 			fmt.Fprintln(out, finding.Text(style))
 		}
-		for _, route := range plan.Routes {
+		for _, route := range found.Routes {
 			fmt.Fprintln(out, route.Text())
 		}
 	}
