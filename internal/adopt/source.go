@@ -36,10 +36,6 @@ func moduleSource(source, out string, vm bool, azurerm int) (string, error) {
 	return modulesource.Join(address, modulesource.Folder(azurerm)), nil
 }
 
-func isRelative(address string) bool {
-	return strings.HasPrefix(address+"/", "./") || strings.HasPrefix(address+"/", "../")
-}
-
 // relativeTo respells a path that leads to the project from the working folder, as a shell
 // completes it, so that it leads there from the stack. Any other address stays as typed.
 func relativeTo(out, address string) string {
@@ -51,7 +47,7 @@ func relativeTo(out, address string) string {
 		project, projectErr := filepath.Abs(address)
 		stack, stackErr := filepath.Abs(out)
 		if path, err := filepath.Rel(stack, project); errors.Join(projectErr, stackErr, err) == nil {
-			if address = filepath.ToSlash(path); !isRelative(address) {
+			if address = filepath.ToSlash(path); !modulesource.IsLocal(address) {
 				address = "./" + address
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/migrate/bare"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
@@ -28,13 +27,9 @@ func (s *stack) prefixes(mod *module) []string {
 		return []string{""}
 	}
 	var prefixes []string
-	for _, caller := range s.modules {
-		for _, c := range caller.calls {
-			for _, path := range c.paths {
-				if c.child == mod {
-					prefixes = append(prefixes, address(path)+".")
-				}
-			}
+	for _, c := range mod.callers {
+		for _, path := range c.paths {
+			prefixes = append(prefixes, address(path)+".")
 		}
 	}
 	return prefixes
@@ -43,8 +38,9 @@ func (s *stack) prefixes(mod *module) []string {
 func (s *stack) bareClusters() []bareCluster {
 	var found []bareCluster
 	for _, mod := range s.modules {
+		prefixes := s.prefixes(mod)
 		for _, block := range mod.blocks() {
-			if prefixes := s.prefixes(mod); kindOf(block) == clusterType && len(prefixes) > 0 && !isOverride(block.File) {
+			if kindOf(block) == clusterType && len(prefixes) > 0 && !isOverride(block.File) {
 				found = append(found, bareCluster{mod, block, prefixes})
 			}
 		}
@@ -87,21 +83,30 @@ func (m *Migration) conversionOf(b bareCluster) (*bare.Conversion, error) {
 		return nil, fmt.Errorf("%s: %s is written in JSON, which --resource does not convert; use holdfast adopt to write the call from the deployed cluster", b.block.Position(), b.localAddress())
 	}
 	for _, block := range b.module.blocks() {
-		if isOverride(block.File) && (slices.Equal(block.Labels, b.block.Labels) || kindOf(block) == aksargs.Pool.Type) {
+		if isOverride(block.File) && (slices.Equal(block.Labels, b.block.Labels) || kindOf(block) == poolType) {
 			return nil, fmt.Errorf("%s overrides %s; move its arguments into the resource, and run migrate again", block.Position(), strings.Join(block.Labels, "."))
 		}
 	}
 	conversion := &bare.Conversion{
 		Files: b.module.files, Cluster: b.block, Source: m.target.from(b.module.dir), Azurerm5: m.target.azurerm == 5,
-		Todo: m.todo, Note: m.note,
-	}
-	inModule := func(resource tfstate.Resource) bool {
-		return slices.Contains(b.prefixes, strings.TrimPrefix(tfsource.WithoutIndexes(resource.Module)+".", "."))
+		OthersDeployed: m.othersDeployed(), Todo: m.todo, Note: m.note,
 	}
 	for _, env := range m.environments {
-		if env.State != nil {
-			conversion.Deployed = append(conversion.Deployed, slices.DeleteFunc(slices.Clone(env.State.Resources), func(r tfstate.Resource) bool { return !inModule(r) })...)
+		if env.State == nil {
+			continue
 		}
+		for _, resource := range env.State.Resources {
+			if !slices.Contains(b.prefixes, strings.TrimPrefix(tfsource.WithoutIndexes(resource.Module)+".", ".")) {
+				continue
+			}
+			if conversion.Deployed = append(conversion.Deployed, resource); isCluster(resource, b.block.Labels[1]) {
+				env.clusters = append(env.clusters, resource)
+			}
+		}
+	}
+	// Another stack's state would pass for one in which the cluster has no instances to move.
+	if !slices.ContainsFunc(conversion.Deployed, func(resource tfstate.Resource) bool { return isCluster(resource, b.block.Labels[1]) }) {
+		conversion.Deployed = nil
 	}
 	return conversion, nil
 }
@@ -116,8 +121,8 @@ func (m *Migration) convertBareCluster(conversion *bare.Conversion) error {
 		return err
 	}
 	m.note(conversion.Cluster, "%s becomes module.%s. The first plan moves it, and adds the module's records, which exist only in the state.", strings.Join(conversion.Cluster.Labels, "."), name)
-	if !m.hasState() {
-		m.add(finding{Finding: Finding{Message: "No state was read, so what Azure chose for the cluster is not known. Pass --state before you use --write."}})
+	if conversion.Deployed == nil {
+		m.remark("No state that was read has the cluster, so what Azure chose for it is not known. Pass --state before you use --write.")
 	}
 	return nil
 }

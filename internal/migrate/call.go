@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
@@ -26,7 +26,8 @@ type call struct {
 	// origin is set for a call of the retired module.
 	origin  *retiredSource
 	release release
-	// folder is the part of this module that the call names: "" for its root.
+	// ours is set for a call of this module, and folder is the part that it names: "" for the root.
+	ours   bool
 	folder string
 	// poolOverlay holds the attributes to lay over every pool, in pools that cannot be edited.
 	poolOverlay []string
@@ -66,8 +67,11 @@ func (b merged) exprOr(name, unset string) string {
 // has reports whether an attribute is set to anything but a literal null.
 func (b merged) has(name string) bool { return b.expr(name) != "null" }
 
+// constant returns an unknown for an attribute that refers to anything.
+func (b merged) constant(name string) cty.Value { return tfsource.Constant(b.expr(name)) }
+
 // text returns an attribute that is a constant string, and otherwise "".
-func (b merged) text(name string) string { return textOf(tfsource.Constant(b.expr(name))) }
+func (b merged) text(name string) string { return textOf(b.constant(name)) }
 
 func (b merged) at() *tfsource.Node { return b[0] }
 
@@ -88,36 +92,27 @@ func (b merged) remove(names ...string) {
 }
 
 // set changes the attribute in force, or adds one, and gives the reason in a comment.
-func (b merged) set(name, expr, reason string) {
+func (b merged) set(name, expr string, reasons ...string) {
 	attr := b.attr(name)
 	if attr == nil {
 		attr = b[0].Add(name, expr)
 	}
 	attr.SetExpr(expr)
-	if reason != "" {
+	for _, reason := range reasons {
 		attr.Comment(reason)
 	}
 }
 
 // address names a path of calls without instance keys.
 func address(path []*call) string {
-	steps := make([]string, len(path))
-	for i, c := range path {
-		steps[i] = "module." + c.name
-	}
-	return strings.Join(steps, ".")
+	return "module." + strings.ReplaceAll(installedKey(path), ".", ".module.")
 }
 
 // provider returns what the call passes for a provider of the called module, such as azurerm.hub.
 func (c *call) provider(name string) string {
-	expr := c.expr("providers")
-	if object, ok := tfsource.Syntax(expr).(*hclsyntax.ObjectConsExpr); ok {
-		for _, item := range object.Items {
-			// JSON syntax quotes both sides.
-			if strings.Trim(tfsource.Slice(expr, item.KeyExpr), `"`) == name {
-				return strings.Trim(tfsource.Slice(expr, item.ValueExpr), `"`)
-			}
-		}
+	if passed := c.attr("providers"); passed.IsObject() && passed.Attr(name) != nil {
+		// JSON syntax quotes it.
+		return strings.Trim(passed.Attr(name).Expr(), `"`)
 	}
 	return name
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
@@ -29,12 +30,12 @@ var update = flag.Bool("update", false, "rewrite the expected output; then run s
 // (its address, then its attributes), and in "want" what the command prints. A section named as
 // "env NAME,VAR-FILE..." holds an environment's state, and an empty one "azurerm 5" is that flag. "source" holds --source.
 type testCase struct {
-	files        map[string]string
-	state        *tfstate.State
-	want         string
-	environments []Environment
-	azurerm      int
-	source       string
+	files            map[string]string
+	state            *tfstate.State
+	want             string
+	environments     []Environment
+	azurerm          int
+	source, resource string
 }
 
 func loadCase(t testing.TB, path string) testCase {
@@ -80,35 +81,10 @@ func parseState(t testing.TB, lines string) *tfstate.State {
 	return state
 }
 
-func writeFiles(t testing.TB, files map[string]string) string {
-	t.Helper()
-	dir := t.TempDir()
-	for name, content := range files {
-		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
-	}
-	return dir
-}
-
-func readFiles(t testing.TB, dir string) map[string]string {
-	t.Helper()
-	files := map[string]string{}
-	require.NoError(t, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			var content []byte
-			content, err = os.ReadFile(path)
-			files[filepath.ToSlash(path[len(dir)+1:])] = string(content)
-		}
-		return err
-	}))
-	return files
-}
-
 const testSource = "example.test/holdfast/aks/azurerm"
 
-func (c testCase) plan(t testing.TB, dir string) *Migration {
-	t.Helper()
-	options := Options{Dir: dir, Source: cmp.Or(c.source, testSource), State: c.state, Azurerm: c.azurerm}
+func (c testCase) options(dir string) Options {
+	options := Options{Dir: dir, Source: cmp.Or(c.source, testSource), State: c.state, Azurerm: c.azurerm, Resource: c.resource}
 	for _, env := range c.environments {
 		var paths []string
 		for _, name := range env.VarFiles {
@@ -116,7 +92,12 @@ func (c testCase) plan(t testing.TB, dir string) *Migration {
 		}
 		options.Environments = append(options.Environments, Environment{Name: env.Name, State: env.State, VarFiles: paths})
 	}
-	m, err := Plan(options)
+	return options
+}
+
+func (c testCase) plan(t testing.TB, dir string) *Migration {
+	t.Helper()
+	m, err := Plan(c.options(dir))
 	require.NoError(t, err)
 	return m
 }
@@ -125,8 +106,8 @@ func (c testCase) plan(t testing.TB, dir string) *Migration {
 func (c testCase) rendered(t testing.TB) map[string]string {
 	t.Helper()
 	files := maps.Clone(c.files)
-	m := c.plan(t, writeFiles(t, c.files))
-	for _, change := range append(m.changes, m.tree.wrapperChanges()...) {
+	m := c.plan(t, scratch.Dir(t, c.files))
+	for _, change := range m.allChanges() {
 		files[change.file.Name] = string(change.content)
 	}
 	return files
@@ -153,7 +134,7 @@ func TestRoutineNotes(t *testing.T) {
 		"msi_auth_for_monitoring_enabled = true": 2, "oms_agent_enabled = false": 2, "log_analytics_workspace_enabled = false": 2,
 	} {
 		var output strings.Builder
-		dir := writeFiles(t, map[string]string{"main.tf": callOf("Azure/aks/azurerm", `version = "9.4.1"`, input)})
+		dir := scratch.Dir(t, map[string]string{"main.tf": callOf("Azure/aks/azurerm", `version = "9.4.1"`, input)})
 		require.NoError(t, testCase{}.plan(t, dir).Report().WriteText(&output))
 		assert.Len(t, routineNote.FindAllString(output.String(), -1), notes, input)
 	}
@@ -161,11 +142,12 @@ func TestRoutineNotes(t *testing.T) {
 
 func TestCases(t *testing.T) {
 	eachCase(t, func(t *testing.T, path string, c testCase) {
-		dir := writeFiles(t, c.files)
+		dir := scratch.Dir(t, c.files)
+		before := scratch.Read(t, dir)
 		var output strings.Builder
 		require.NoError(t, c.plan(t, dir).Report().WriteText(&output))
 		got := routineNote.ReplaceAllString(output.String(), "")
-		assert.Equal(t, c.files, readFiles(t, dir), "a plan alone must change nothing")
+		assert.Equal(t, before, scratch.Read(t, dir), "a plan alone must change nothing")
 		if *update {
 			archive, err := os.ReadFile(path)
 			require.NoError(t, err)
@@ -174,15 +156,16 @@ func TestCases(t *testing.T) {
 			return
 		}
 		assert.Equal(t, c.want, got)
+		assert.NotContains(t, got, "hunter2")
 	})
 }
 
 func TestASecondRunChangesNothingAndRemembersTheTodos(t *testing.T) {
 	eachCase(t, func(t *testing.T, _ string, c testCase) {
-		dir := writeFiles(t, c.files)
+		dir := scratch.Dir(t, c.files)
 		first := c.plan(t, dir)
 		require.NoError(t, first.Write(t.Context()))
-		written := readFiles(t, dir)
+		written := scratch.Read(t, dir)
 		assert.NotContains(t, written, journalName)
 
 		second := c.plan(t, dir).Report()
@@ -248,8 +231,4 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestNoReportShowsASecret(t *testing.T) {
-	eachCase(t, func(t *testing.T, _ string, c testCase) { assert.NotContains(t, c.want, "hunter2") })
 }

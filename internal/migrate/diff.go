@@ -23,13 +23,19 @@ func (c change) diff(sensitive []string) string {
 	return text
 }
 
-// sensitiveVariables names the root module's, whose values a variable file holds unmarked.
-func (s *stack) sensitiveVariables() []string {
+// sensitiveVariables names those of every module. A variable file, a unit's inputs and a call all
+// hold their values unmarked.
+func (m *Migration) sensitiveVariables() []string {
 	var names []string
-	for name, declared := range s.root.variables {
-		if declared.attr("sensitive").IsTrue() {
-			names = append(names, name)
+	for _, mod := range m.stack.modules {
+		for name, declared := range mod.variables {
+			if declared.attr("sensitive").IsTrue() {
+				names = append(names, name)
+			}
 		}
+	}
+	for _, part := range m.wrappers {
+		names = append(names, part.sensitiveVariables()...)
 	}
 	return names
 }

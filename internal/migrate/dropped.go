@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 // droppedInputs have no successor. A remark is made if the input was set to anything but its
@@ -49,7 +47,7 @@ func (m *Migration) reportPatchedInputs(c *call) {
 func (m *Migration) dropTaints(c *call) {
 	const critical = "CriticalAddonsOnly=true:NoSchedule"
 	attr := c.attr("agents_taints")
-	switch taints := tfsource.Constant(c.expr("agents_taints")); {
+	switch taints := c.constant("agents_taints"); {
 	case !m.possibly(c, "agents_taints", isSet):
 	case taints.RawEquals(cty.TupleVal([]cty.Value{cty.StringVal(critical)})):
 		c.set("only_critical_addons_enabled", "true", "This is the taint "+critical+".")
@@ -75,8 +73,8 @@ func (m *Migration) reportUnknownInputs(c *call) {
 			if inputReleases()[attr.Name].last == everyRelease.last || slices.Contains(metaArguments, attr.Name) || slices.Contains(revivedInputs, attr.Name) {
 				continue
 			}
-			if i := slices.IndexFunc(inputRenames, func(rule rename) bool { return rule.from == attr.Name }); i >= 0 {
-				m.todo(attr, "%s is now %s, which this call sets too. Keep the value that is deployed, under the new name.", attr.Name, inputRenames[i].to)
+			if to := renameIn(inputRenames, attr.Name).to; to != "" {
+				m.todo(attr, "%s is now %s, which this call sets too. Keep the value that is deployed, under the new name.", attr.Name, to)
 			} else {
 				m.todo(attr, "%s is not an input of the last release of any major version from 4 to 11. Find its successor in the module's reference, or delete it.", attr.Name)
 			}

@@ -47,7 +47,7 @@ func (m *Migration) migrateEntra(c *call) {
 	var conditions []string
 	off := false
 	for _, name := range switches {
-		if value := tfsource.Constant(c.expr(name)); !value.IsKnown() {
+		if value := c.constant(name); !value.IsKnown() {
 			conditions = append(conditions, c.switchIsOn(name, name == "rbac_aad"))
 		} else if c.has(name) || name == "rbac_aad_managed" && c.release.within(4, 9) && !c.origin.v4 {
 			off = off || isEmpty(value) && !c.anyCluster((*cluster).hasEntra)
@@ -61,13 +61,13 @@ func (m *Migration) migrateEntra(c *call) {
 	offInState := len(conditions) == 0 && c.everyCluster(func(k *cluster) bool { return hasRBAC(k) && !k.hasEntra() })
 	for _, input := range entraInputs {
 		// One environment's state says nothing about what a variable is in another.
-		switch value := tfsource.Constant(c.expr(input)); {
+		switch value := c.constant(input); {
 		case !c.has(input):
 		case off && (isSet(value) || input != "rbac_aad_azure_rbac_enabled") || offInState && value.IsKnown() && isSet(value):
 			c.commentOut(input, "Entra sign-in is off, and this would now turn it on.")
 		default:
 			for _, condition := range conditions {
-				c.set(input, choose(condition, c.expr(input), "null"), "")
+				c.set(input, choose(condition, c.expr(input), "null"))
 			}
 		}
 	}
@@ -90,7 +90,7 @@ func (m *Migration) reportLegacyEntra(c *call) bool {
 	const app = "rbac_aad_client_app_id"
 	const advice = "the legacy Entra integration, which azurerm 4 cannot express. Before you apply, run az aks update -g GROUP -n CLUSTER --enable-aad --aad-admin-group-object-ids IDS, and set rbac_aad_admin_group_object_ids to the same groups."
 	isLegacy := func(k *cluster) bool { return k.entra("client_app_id") != "" && k.entra("managed") != "true" }
-	constant := tfsource.Constant(c.expr("rbac_aad_managed")).IsKnown() && tfsource.Constant(c.expr(app)).IsKnown()
+	constant := c.constant("rbac_aad_managed").IsKnown() && c.constant(app).IsKnown()
 	switch mayBe := m.possibly(c, app, isSet) && m.possibly(c, "rbac_aad_managed", func(value cty.Value) bool { return !value.IsKnown() || isEmpty(value) }); {
 	case c.anyCluster(isLegacy), len(c.clusters) == 0 && mayBe && constant:
 		m.todo(c.atAttr(app), "The cluster uses "+advice)
@@ -108,7 +108,7 @@ func (m *Migration) nameTenant(c *call, switchedOn, computed bool) {
 	unnamed := func(s *scope) bool { return isEmpty(s.input(tenant)) && isEmpty(s.input(groups)) }
 	mayBeUnnamed := slices.ContainsFunc(m.scopes(c), unnamed) || !c.has(tenant) && c.module.defaultsToNull(c.expr(groups))
 	mayBeOn := switchedOn && (m.possibly(c, rbac, isSet) || c.anyCluster(hasRBAC)) && (computed || c.has("rbac_aad_managed") || m.possibly(c, "rbac_aad_azure_rbac_enabled", isSet))
-	constant := !computed && tfsource.Constant(c.expr(rbac)).IsKnown() && tfsource.Constant(c.expr(groups)).IsKnown() && tfsource.Constant(c.expr(tenant)).IsKnown()
+	constant := !computed && c.constant(rbac).IsKnown() && c.constant(groups).IsKnown() && c.constant(tenant).IsKnown()
 
 	switch given := c.expr(tenant); {
 	case !constant && mayBeUnnamed && mayBeOn:

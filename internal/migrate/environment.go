@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,12 +23,13 @@ type Environment struct {
 	State *tfstate.State
 	// VarFiles are paths from the working folder, in the order of -var-file.
 	VarFiles []string
-	// Values reach the stack as TF_VAR_ does: any variable file overrules them.
-	Values map[string]cty.Value
 
-	// inputs is the object that gives a Terragrunt unit its Values, and written has those that only it reads.
-	inputs  *tfsource.Node
-	written map[string]*tfsource.Node
+	// values start as a Terragrunt unit's inputs, which reach the stack as TF_VAR_ does: any variable file overrules them.
+	values map[string]cty.Value
+	// settings holds, for each variable that a file sets, the argument in force.
+	settings map[string]*tfsource.Node
+	// own takes the values that are for this environment alone, and is nil if there is no such place.
+	own *tfsource.Node
 }
 
 // environment is an Environment with its variable files read.
@@ -38,13 +38,10 @@ type environment struct {
 	// described is true if the user has said what sets the variables. A variable that nothing sets
 	// then has its default; otherwise the default is only a guess.
 	described bool
-	values    map[string]cty.Value
-	// settings holds, for each variable that a file sets, the argument in force.
-	settings map[string]*tfsource.Node
-	// own takes the values that are for this environment alone, and is nil if there is no such place.
-	own *tfsource.Node
 	// fileNames are VarFiles as the report spells paths.
 	fileNames []string
+	// clusters are those of its state that the migration is about.
+	clusters []tfstate.Resource
 	// edited describes the values that this run sets for it.
 	edited []string
 }
@@ -54,7 +51,7 @@ func (m *Migration) loadEnvironments(options Options) error {
 	if len(given) == 0 {
 		given = []Environment{{State: options.State, VarFiles: options.VarFiles}}
 	}
-	automatic := m.stack.automaticVarFiles()
+	automatic := m.automaticVarFiles()
 	readers := map[*tfsource.Node]int{}
 	for _, from := range given {
 		env := newEnvironment(from, automatic...)
@@ -82,10 +79,10 @@ func (m *Migration) loadEnvironments(options Options) error {
 }
 
 func newEnvironment(from Environment, files ...*tfsource.File) *environment {
-	env := &environment{Environment: from, values: map[string]cty.Value{}, settings: map[string]*tfsource.Node{}}
-	maps.Copy(env.values, from.Values)
-	maps.Copy(env.settings, from.written)
-	env.own = from.inputs
+	env := &environment{Environment: from}
+	if env.values == nil {
+		env.values, env.settings = map[string]cty.Value{}, map[string]*tfsource.Node{}
+	}
 	for _, file := range files {
 		env.read(file)
 	}
@@ -136,10 +133,10 @@ func (s *stack) loadVarFile(path string) (*tfsource.File, error) {
 	return file, nil
 }
 
-// automaticVarFiles reads the files that Terraform loads unasked, in its order. It skips broken ones.
-func (s *stack) automaticVarFiles() []*tfsource.File {
+// automaticVarFiles reads the files that Terraform loads unasked, in its order.
+func (m *Migration) automaticVarFiles() []*tfsource.File {
 	names := []string{"terraform.tfvars", "terraform.tfvars.json"}
-	entries, _ := os.ReadDir(s.root.dir)
+	entries, _ := os.ReadDir(m.stack.root.dir)
 	for _, entry := range entries {
 		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".auto.tfvars") {
 			names = append(names, entry.Name())
@@ -147,8 +144,11 @@ func (s *stack) automaticVarFiles() []*tfsource.File {
 	}
 	var files []*tfsource.File
 	for _, name := range names {
-		if file, err := s.loadFile(filepath.Join(s.root.dir, name)); err == nil {
+		path := filepath.Join(m.stack.root.dir, name)
+		if file, err := m.stack.loadFile(path); err == nil {
 			files = append(files, file)
+		} else if hasContent(path) {
+			m.add(finding{Finding: Finding{Message: fmt.Sprintf("The values in %s were not taken into account: %v", name, err)}, todo: true})
 		}
 	}
 	return files
@@ -174,6 +174,11 @@ func (s *stack) otherVarFiles() []*tfsource.File {
 func holdsConfig(dir string) bool {
 	entries, _ := os.ReadDir(dir)
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return tfsource.IsConfig(entry.Name()) })
+}
+
+// othersDeployed allows for a single variable file that nobody named, which may well belong to the state that was given.
+func (m *Migration) othersDeployed() bool {
+	return len(m.hints) > 1 || len(m.hints) == 1 && m.environments[0].described
 }
 
 func (m *Migration) hasState() bool {

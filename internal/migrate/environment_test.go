@@ -2,10 +2,14 @@ package migrate
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 )
 
 const stateOfCluster = `module.aks.azurerm_kubernetes_cluster.main {"location": "l", "identity": [{"principal_id": "p"}], %s}` + "\n"
@@ -18,7 +22,7 @@ func twoEnvironments(t *testing.T, inputs string, files map[string]string, varFi
 	for i, name := range []string{"dev", "prod"} {
 		c.environments = append(c.environments, Environment{Name: name, State: parseState(t, states[i]), VarFiles: varFiles[i]})
 	}
-	return c.rendered(t), fmt.Sprint(c.plan(t, writeFiles(t, files)).Report().Todo)
+	return c.rendered(t), fmt.Sprint(c.plan(t, scratch.Dir(t, files)).Report().Todo)
 }
 
 func running(version string) string {
@@ -75,8 +79,15 @@ func TestSubnetRolesOfSeveralEnvironments(t *testing.T) {
 	assert.Contains(t, todos, "suggest more environments")
 
 	asPool := `module.aks.azurerm_kubernetes_cluster_node_pool.node_pool_create_before_destroy["work"] {"vnet_subnet_id": "/dev"}` + "\n"
-	_, todos = twoEnvironments(t, input, empty(), own, [2]string{on("/dev") + role("/dev", "p"), on("") + asPool + role("/dev", "p")})
-	assert.Contains(t, todos, `For module.aks in prod, run: terraform state mv 'module.aks.azurerm_role_assignment.network_contributor["/dev"]'`)
+	sharing := [2]string{on("/dev") + role("/dev", "p"), on("") + asPool + role("/dev", "p")}
+	files, todos = twoEnvironments(t, input, empty(), own, sharing)
+	remedy := regexp.MustCompile(`For module.aks in prod, run: terraform state mv '(.*)' '(.*\["work-vnet-subnet"])'`).FindStringSubmatch(todos)
+	require.NotNil(t, remedy, todos)
+	// With its mark deleted, the to-do comes back until the state has been moved.
+	files["main.tf"] = markedTodo.ReplaceAllString(files["main.tf"], "")
+	for state, left := range map[string]int{sharing[1]: 1, strings.Replace(sharing[1], remedy[1], remedy[2], 1): 0} {
+		assert.Len(t, testCase{state: parseState(t, state)}.plan(t, scratch.Dir(t, files)).Report().Todo, left)
+	}
 }
 
 func TestADefaultCountsOnlyOnceTheVariableFilesAreNamed(t *testing.T) {
@@ -85,10 +96,10 @@ func TestADefaultCountsOnlyOnceTheVariableFilesAreNamed(t *testing.T) {
 			"variable \"taints\" { default = null }\nvariable \"app\" { default = null }\n",
 		"dev.tfvars": "",
 	}}
-	todos := fmt.Sprint(c.plan(t, writeFiles(t, c.files)).Report().Todo)
+	todos := fmt.Sprint(c.plan(t, scratch.Dir(t, c.files)).Report().Todo)
 	assert.Contains(t, todos, "agents_taints is gone")
 	assert.Contains(t, todos, "legacy Entra integration")
 
 	c.environments = []Environment{{Name: "dev", VarFiles: []string{"dev.tfvars"}}}
-	assert.Empty(t, c.plan(t, writeFiles(t, c.files)).Report().Todo)
+	assert.Empty(t, c.plan(t, scratch.Dir(t, c.files)).Report().Todo)
 }

@@ -14,6 +14,10 @@ type rename struct {
 	reshape  reshape
 }
 
+func renameIn(rules []rename, from string) rename {
+	return first(rules, func(rule rename) bool { return rule.from == from })
+}
+
 // poolRenames apply to the call and inside node_pools alike.
 var poolRenames = []rename{
 	{"enable_auto_scaling", "auto_scaling_enabled", unchanged},

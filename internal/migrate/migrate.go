@@ -6,6 +6,7 @@ package migrate
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -30,6 +31,8 @@ type Options struct {
 	Azurerm int
 	// Resource is the address of a cluster that is written as a resource, and is to become a call.
 	Resource string
+
+	inTree bool
 }
 
 // Migration is the set of edits for one stack.
@@ -39,15 +42,19 @@ type Migration struct {
 	// hints stand for the variable files that no environment names. They show what else a variable may be.
 	environments, hints []*environment
 	// obstacles say where the code, as it was read, fails on the new provider.
-	obstacles []string
+	obstacles []obstacle
 	findings  []finding
 	reported  map[Finding]bool
 	changes   []change
 	// takenOver lists the resources that this run adds to the root module.
 	takenOver []string
 	written   bool
+	// inTree is set for a unit of a tree, and for a local module that units run.
+	inTree bool
 	// tree is set if the stack is a tree of Terragrunt units.
 	tree *tree
+	// wrappers are the migrations of the local modules that those units run.
+	wrappers []*Migration
 }
 
 type change struct {
@@ -73,7 +80,8 @@ var callRules = []func(*Migration, *call){
 	(*Migration).pinProvisioning,
 	(*Migration).followVersions,
 	(*Migration).applyPoolOverlay,
-	(*Migration).keepMonitoring,
+	(*Migration).keepCollectionRuleOff,
+	(*Migration).keepSolution,
 	(*Migration).noteLapsedDefaults,
 	(*Migration).reportUnknownInputs,
 	(*Migration).moveSubnetRoles,
@@ -94,7 +102,7 @@ func Plan(options Options) (*Migration, error) {
 }
 
 func planStack(root string, options Options) (m *Migration, err error) {
-	m = &Migration{reported: map[Finding]bool{}}
+	m = &Migration{inTree: options.inTree}
 	if m.target, err = newTarget(options.Source, root, options.Azurerm); err != nil {
 		return nil, err
 	}
@@ -153,13 +161,14 @@ func (m *Migration) rewrite() {
 
 func (m *Migration) render() error {
 	m.markTodos()
-	for _, path := range m.stack.paths() {
+	for _, path := range slices.Sorted(maps.Keys(m.stack.files)) {
 		file := m.stack.files[path]
 		content, err := file.Render()
 		if err != nil {
 			return err
 		}
-		if !bytes.Equal(content, file.Saved) {
+		// A tree edits the generate block instead.
+		if !bytes.Equal(content, file.Saved) && (!m.inTree || !isGenerated(file)) {
 			m.changes = append(m.changes, change{path: path, file: file, content: content})
 			m.noteFileKind(file)
 		}

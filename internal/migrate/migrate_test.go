@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
@@ -74,7 +75,7 @@ func TestTheReleaseIsToldByTheBestClue(t *testing.T) {
 		if c.state != "" {
 			stack.state = parseState(t, c.state)
 		}
-		assert.Equal(t, c.want, stack.plan(t, writeFiles(t, stack.files)).Report().Calls[0].Release, name)
+		assert.Equal(t, c.want, stack.plan(t, scratch.Dir(t, stack.files)).Report().Calls[0].Release, name)
 	}
 }
 
@@ -91,7 +92,7 @@ func TestALocalSourceIsRightFromEveryFolder(t *testing.T) {
 		{"repo", "envs/prod", "../../holdfast"},
 		{"repo/envs/prod", ".", `..\..\holdfast\`},
 	} {
-		top := writeFiles(t, files)
+		top := scratch.Dir(t, files)
 		require.NoError(t, os.Symlink("../../modules/cluster", filepath.Join(top, "repo/envs/prod/linked")))
 		t.Chdir(filepath.Join(top, c.workingDir))
 		for range 2 {
@@ -99,7 +100,7 @@ func TestALocalSourceIsRightFromEveryFolder(t *testing.T) {
 			require.NoError(t, err)
 			require.NoError(t, m.Write(t.Context()))
 		}
-		written := readFiles(t, top)
+		written := scratch.Read(t, top)
 		assert.Contains(t, written["repo/envs/prod/main.tf"], `source = "../../holdfast"`, c)
 		assert.Contains(t, written["repo/modules/cluster/main.tf"], `source = "../../holdfast"`, c)
 	}
@@ -111,7 +112,7 @@ func TestALocalSourceIsRightFromEveryFolder(t *testing.T) {
 }
 
 func TestASourceThatDoesNotExistYetStartsAtTheStack(t *testing.T) {
-	m, err := Plan(Options{Dir: writeFiles(t, map[string]string{"main.tf": callOf("Azure/aks/azurerm//v4")}), Source: "./vendor/holdfast"})
+	m, err := Plan(Options{Dir: scratch.Dir(t, map[string]string{"main.tf": callOf("Azure/aks/azurerm//v4")}), Source: "./vendor/holdfast"})
 	require.NoError(t, err)
 	assert.Contains(t, m.Report().Notes, Finding{"main.tf", 2, "Nothing is at ./vendor/holdfast yet. Put this module there before terraform init."})
 }
@@ -133,11 +134,11 @@ func TestAnInterruptedWriteIsFinishedByTheNextRun(t *testing.T) {
 	for _, name := range []string{"nested", "json", "release4", "terragrunt_shared"} {
 		c := loadCase(t, testenv.Recorded(t, "migrate", name+".txtar"))
 		want := c.rendered(t)
-		whole := c.plan(t, writeFiles(t, c.files))
+		whole := c.plan(t, scratch.Dir(t, c.files))
 		for done := range whole.changes {
-			dir := writeFiles(t, c.files)
+			dir := scratch.Dir(t, c.files)
 			require.ErrorIs(t, c.plan(t, dir).Write(&stopAfter{t.Context(), done}), context.Canceled)
-			for file, content := range readFiles(t, dir) {
+			for file, content := range scratch.Read(t, dir) {
 				if file != journalName {
 					assert.Contains(t, []string{c.files[file], want[file]}, content, "%s is half written", file)
 				}
@@ -150,14 +151,14 @@ func TestAnInterruptedWriteIsFinishedByTheNextRun(t *testing.T) {
 			resumed := c.plan(t, dir)
 			assert.Equal(t, whole.Report(), resumed.Report())
 			require.NoError(t, resumed.Write(t.Context()))
-			assert.Equal(t, want, readFiles(t, dir), "%s after %d files", name, done)
+			assert.Equal(t, scratch.Read(t, scratch.Dir(t, want)), scratch.Read(t, dir), "%s after %d files", name, done)
 		}
 	}
 }
 
 func TestWriteKeepsModesAndLinksAndLosesNoConcurrentEdit(t *testing.T) {
 	c := testCase{files: map[string]string{"shared/cluster.tf": callOf("Azure/aks/azurerm//v4"), "stack/other.tf": ""}}
-	top := writeFiles(t, c.files)
+	top := scratch.Dir(t, c.files)
 	shared, dir := filepath.Join(top, "shared/cluster.tf"), filepath.Join(top, "stack")
 	require.NoError(t, os.Chmod(shared, 0o640))
 	require.NoError(t, os.Symlink(shared, filepath.Join(dir, "main.tf")))
@@ -167,8 +168,8 @@ func TestWriteKeepsModesAndLinksAndLosesNoConcurrentEdit(t *testing.T) {
 	require.ErrorContains(t, stale.Write(t.Context()), "main.tf changed while migrate was running")
 
 	require.NoError(t, c.plan(t, dir).Write(t.Context()))
-	assert.Regexp(t, `(?s)holdfast.*# new`, readFiles(t, top)["shared/cluster.tf"])
-	assert.NotContains(t, readFiles(t, top), "stack/main.tf", "the link became a file")
+	assert.Regexp(t, `(?s)holdfast.*# new`, scratch.Read(t, top)["shared/cluster.tf"])
+	assert.Empty(t, scratch.Read(t, top)["stack/main.tf"], "the link became a file")
 	info, err := os.Stat(shared)
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o640), info.Mode())
@@ -176,11 +177,11 @@ func TestWriteKeepsModesAndLinksAndLosesNoConcurrentEdit(t *testing.T) {
 
 func TestAStateGivenLaterStillGetsItsMoves(t *testing.T) {
 	c := loadCase(t, testenv.Recorded(t, "migrate", "nested.txtar"))
-	dir := writeFiles(t, c.files)
+	dir := scratch.Dir(t, c.files)
 	require.NoError(t, testCase{}.plan(t, dir).Write(t.Context()))
-	assert.NotContains(t, readFiles(t, dir), generatedFile)
+	assert.NotContains(t, scratch.Read(t, dir), generatedFile)
 	require.NoError(t, c.plan(t, dir).Write(t.Context()))
-	assert.Equal(t, c.rendered(t)[generatedFile], readFiles(t, dir)[generatedFile])
+	assert.Equal(t, c.rendered(t)[generatedFile], scratch.Read(t, dir)[generatedFile])
 }
 
 func TestTheStacksOwnStateServesOnlyWhereTerraformWouldUseIt(t *testing.T) {
@@ -191,7 +192,7 @@ func TestTheStacksOwnStateServesOnlyWhereTerraformWouldUseIt(t *testing.T) {
 		{"backend.tf", "terraform {\nbackend \"azurerm\" {}\n}"}: 0,
 		{"terraform.tfstate.d/prod/terraform.tfstate", ""}:       0,
 	} {
-		dir := writeFiles(t, map[string]string{"main.tf": callOf("Azure/aks/azurerm"), "terraform.tfstate": string(state), other[0]: other[1]})
+		dir := scratch.Dir(t, map[string]string{"main.tf": callOf("Azure/aks/azurerm"), "terraform.tfstate": string(state), other[0]: other[1]})
 		assert.Equal(t, clusters, testCase{}.plan(t, dir).Report().Calls[0].Clusters, other[0])
 	}
 }
@@ -225,7 +226,7 @@ func TestBadInputGetsAClearError(t *testing.T) {
 		"no cluster in module.aks; check that":     {files: map[string]string{"main.tf": retired}, state: "module.aks.azurerm_subnet.a {}"},
 		"it has module.old.azurerm_kubernetes":     {files: map[string]string{"main.tf": retired}, state: "module.old.azurerm_kubernetes_cluster.main {}"},
 	} {
-		options := Options{Dir: filepath.Join(writeFiles(t, c.files), c.dir), Source: cmp.Or(c.source, testSource)}
+		options := Options{Dir: filepath.Join(scratch.Dir(t, c.files), c.dir), Source: cmp.Or(c.source, testSource)}
 		if c.state != "" {
 			options.State = parseState(t, c.state)
 		}
@@ -262,20 +263,36 @@ func TestTheModuleIsWhatTheRewritesAssume(t *testing.T) {
 	assert.Equal(t, engineNeed.constraint, merged(tfsource.OfType(s.root.blocks(), "terraform")).text("required_version"))
 }
 
+// FuzzPlan gives one file of a case, or of a stack of bare clusters, another content.
 func FuzzPlan(f *testing.F) {
 	paths, err := filepath.Glob(testenv.Recorded(f, "migrate", "*.txtar"))
 	require.NoError(f, err)
+	cases := []testCase{{
+		files:    map[string]string{"main.tf": scratch.Read(f, testenv.Path("test/migrate/testdata/bare"))["main.tf"]},
+		resource: clusterType + ".shop", state: parseState(f, clusterType+".shop {}"),
+	}}
 	for _, path := range paths {
-		c := loadCase(f, path)
-		f.Add(c.files["main.tf"]+c.files["outputs.tf"], cmp.Or(c.files["main.tf.json"], "{}"))
+		cases = append(cases, loadCase(f, path))
 	}
-	f.Fuzz(func(t *testing.T, native, json string) {
-		m, err := Plan(Options{Dir: writeFiles(t, map[string]string{"main.tf": native, "x.tf.json": json}), Source: testSource})
+	for i, c := range cases {
+		for name, content := range c.files {
+			f.Add(uint(i), name, content)
+		}
+	}
+	f.Fuzz(func(t *testing.T, i uint, name, content string) {
+		c := cases[i%uint(len(cases))]
+		if _, exists := c.files[name]; !exists {
+			return
+		}
+		dir := scratch.Dir(t, c.files)
+		scratch.Write(t, dir, map[string]string{name: content})
+		first, err := Plan(c.options(dir))
 		if err != nil {
 			require.NotContains(t, err.Error(), "would not be valid Terraform")
 			return
 		}
-		m.written = true
-		m.Report()
+		require.NoError(t, first.Write(t.Context()))
+		first.Report()
+		assert.Empty(t, c.plan(t, dir).Report().Files)
 	})
 }

@@ -15,11 +15,6 @@ const solutionAddress = "azurerm_log_analytics_solution.main"
 
 var resourceGroupOfID = regexp.MustCompile(`(?i)/resourceGroups/([^/]+)`)
 
-func (m *Migration) keepMonitoring(c *call) {
-	m.keepCollectionRuleOff(c)
-	m.keepSolution(c)
-}
-
 // keepCollectionRuleOff stops the data collection that release 10 added from starting unasked.
 func (m *Migration) keepCollectionRuleOff(c *call) {
 	const name = "create_monitor_data_collection_rule"

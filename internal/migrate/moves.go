@@ -32,21 +32,19 @@ func endOfChain(next map[string]string, address string) string {
 	return address
 }
 
-// move goes in the root module, the only one that can name every instance. It reports false if the
-// resource is being moved elsewhere.
-func (m *Migration) move(resource tfstate.Resource, to string) bool {
+// move goes in the root module, the only one that can name every instance. An earlier move stays.
+func (m *Migration) move(resource tfstate.Resource, to string) {
 	s, from := m.stack, resource.Address
-	if destination := s.destination(from); destination != "" {
-		return destination == to
+	if s.destination(from) != "" {
+		return
 	}
 	// Terraform refuses two moves to one address, even if no state has both. It follows a chain.
 	reason := ""
-	if first := endOfChain(s.movedFrom, to); first != to {
-		to, reason = first, "# Only one block may move to an address, so this one joins another environment's move.\n"
+	if start := endOfChain(s.movedFrom, to); start != to {
+		to, reason = start, "# Only one block may move to an address, so this one joins another environment's move.\n"
 	}
 	s.moved[from], s.movedFrom[to] = to, from
 	s.generate(s.root, fmt.Sprintf("%smoved {\nfrom = %s\nto = %s\n}\n", reason, from, to))
-	return true
 }
 
 var notInLabel = regexp.MustCompile(`[^A-Za-z0-9]+`)

@@ -3,7 +3,6 @@ package migrate
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
@@ -49,7 +48,7 @@ func (m *Migration) silence(c *call, name, effect string, deployed func(*cluster
 }
 
 func (m *Migration) silenceList(c *call, name, path string, usual ...string) {
-	if len(c.clusters) == 0 && sameList(tfsource.Constant(c.expr(name)), usual) {
+	if len(c.clusters) == 0 && sameList(c.constant(name), usual) {
 		return
 	}
 	m.silence(c, name, "replace the cluster", func(k *cluster) bool {
@@ -72,8 +71,8 @@ func (m *Migration) silencePublicIPTags(c *call) {
 		c.everyCluster(holding(defaultPool+name+".0."+tags)) || c.expr("auto_scaling_enabled") == "true" {
 		return
 	}
-	if _, literal := tfsource.Syntax(attr.Expr()).(*hclsyntax.ObjectConsExpr); literal {
-		attr.SetExpr(withoutItems(attr.Expr(), tags))
+	if attr.IsObject() {
+		merged{attr}.remove(tags)
 	} else {
 		attr.SetExpr(c.module.unlessNull(attr.Expr(), func(profile string) string { return "merge(" + profile + ", { " + tags + " = null })" }))
 	}
@@ -93,7 +92,7 @@ func mergeDataPlane(c *call) {
 			attr.Rename(current)
 		}
 	} else if c.has(old) {
-		c.set(current, choose(c.module.isNull(c.expr(old)), c.expr(current), c.expr(old)), "")
+		c.set(current, choose(c.module.isNull(c.expr(old)), c.expr(current), c.expr(old)))
 	}
 	c.remove(old)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
@@ -21,16 +20,14 @@ var (
 func (m *Migration) reportCallsOutOfReach() {
 	for _, mod := range m.stack.modules {
 		for _, c := range mod.calls {
-			if c.origin == nil && !slices.Contains(m.stack.migrated, c) && lookalike.MatchString(c.text("source")) {
+			if c.origin == nil && !c.ours && lookalike.MatchString(c.text("source")) {
 				m.note(c.atAttr("source"), "This may be a copy of the retired module, and is left alone. If it is unchanged, set the source to Azure/aks/azurerm with its version and run migrate again.")
 			}
 		}
 	}
 	m.inspectRemoteModules()
 	m.stack.walk(func(path string) {
-		if tfsource.IsConfig(filepath.Base(path)) || filepath.Ext(path) == ".hcl" {
-			m.reportOtherFile(path)
-		}
+		m.reportOtherFile(path)
 		if testFileName.MatchString(path) {
 			m.inspectTest(path)
 		}
@@ -38,6 +35,9 @@ func (m *Migration) reportCallsOutOfReach() {
 }
 
 func (m *Migration) reportOtherFile(path string) {
+	if !tfsource.IsConfig(filepath.Base(path)) && filepath.Ext(path) != ".hcl" {
+		return
+	}
 	// What is unreadable or too large is not ours to judge.
 	text, _ := userfile.Read(path, tfsource.MaxSize)
 	name := m.stack.name(path)

@@ -111,7 +111,7 @@ func (m *Migration) markSensitiveOutputs() {
 		if m.reads(m.stack.root, value, func(c *call, name string) bool {
 			return c.release.mayBe(4, 5) && (credentialOutput.MatchString(name) || name == "" && inLoop)
 		}, map[*tfsource.Node]bool{}) {
-			output.set("sensitive", "true", "")
+			output.set("sensitive", "true")
 		}
 	}
 }

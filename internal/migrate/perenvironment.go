@@ -70,7 +70,7 @@ func (m *Migration) declare(c *call, name, kind, fallback, description string) s
 	}
 	variable := m.declareIn(modules, c.name+"_"+name, kind, fallback, description)
 	for _, caller := range callers {
-		caller.set(variable, "var."+variable, "")
+		caller.set(variable, "var."+variable)
 	}
 	return variable
 }

@@ -69,7 +69,7 @@ func (m *Migration) pinAdminUsername(c *call) {
 func (m *Migration) pinLocation(c *call) {
 	const name = "location"
 	for _, k := range c.clusters {
-		if given := textOf(tfsource.Constant(c.expr(name))); given != "" && regionName(given) != regionName(k.Text(name)) {
+		if given := c.text(name); given != "" && regionName(given) != regionName(k.Text(name)) {
 			m.todo(c.atAttr(name), "location is %q, but %s is in %q, and a cluster cannot move. Set it to that.", given, k, k.Text(name))
 		}
 	}

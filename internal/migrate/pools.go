@@ -103,10 +103,12 @@ func (m *Migration) silenceLinuxOSConfig(c *call) {
 // silenceGPUInstance covers releases 8 to 10, which did not pass it to a create-after-destroy pool.
 func (m *Migration) silenceGPUInstance(c *call) {
 	const name = "gpu_instance"
-	deployed := func(k *cluster) bool {
-		return slices.ContainsFunc(k.resources[poolType+".node_pool_create_after_destroy"], func(pool tfstate.Resource) bool { return pool.Text(name) != "" })
+	deployed := func(test func(tfstate.Resource) bool) bool {
+		return c.anyCluster(func(k *cluster) bool {
+			return slices.ContainsFunc(k.resources[poolType+".node_pool_create_after_destroy"], test)
+		})
 	}
-	if !c.release.mayBe(8, 10) || c.anyCluster(deployed) {
+	if !c.release.mayBe(8, 10) || deployed(func(pool tfstate.Resource) bool { return pool.Text(name) != "" }) {
 		return
 	}
 	certain, found := len(c.clusters) > 0 || c.release.within(8, 10), false
@@ -125,10 +127,7 @@ func (m *Migration) silenceGPUInstance(c *call) {
 		return isSet(field(pool, name)) && textOf(field(pool, "create_before_destroy")) == "false"
 	})
 	// A pool that is set out of sight shows in the state only as one without the setting.
-	remains = remains || certain && c.module.trace(c.expr(poolsInput)).variable && m.possibly(c, poolsInput, isUnknown) &&
-		c.anyCluster(func(k *cluster) bool {
-			return slices.ContainsFunc(k.resources[poolType+".node_pool_create_after_destroy"], hasGPU)
-		})
+	remains = remains || certain && c.module.trace(c.expr(poolsInput)).variable && m.possibly(c, poolsInput, isUnknown) && deployed(hasGPU)
 	switch {
 	case !found && !remains:
 		return

@@ -100,20 +100,17 @@ func (m *Migration) reads(mod *module, expr string, test func(c *call, output st
 		if root == "local" && through(mod, mod.locals[name]) {
 			return true
 		}
-		i := slices.IndexFunc(mod.calls, func(c *call) bool { return c.name == name })
-		if root != "module" || i < 0 {
+		c := mod.call(name)
+		if root != "module" || c == nil {
 			continue
 		}
 		if j := slices.IndexFunc(chain.steps[2:], isAttrStep); j >= 0 {
 			output = stepName(chain.steps[2+j])
 		}
-		c := mod.calls[i]
 		if c.origin != nil && test(c, output) {
 			return true
 		}
-		if c.child != nil && slices.ContainsFunc(tfsource.OfType(c.child.blocks(), "output"), func(block *tfsource.Node) bool {
-			return (output == "" || slices.Contains(block.Labels, output)) && through(c.child, block.Attr("value"))
-		}) {
+		if c.child != nil && slices.ContainsFunc(c.child.outputs(chain.steps[2:]), func(value *tfsource.Node) bool { return through(c.child, value) }) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -176,21 +177,18 @@ type installedModule struct{ Key, Source, Version, Dir string }
 // installedModules returns nothing if the list is missing or damaged, since it is only a clue.
 func (s *stack) installedModules() []installedModule {
 	var manifest struct{ Modules []installedModule }
-	if content, err := userfile.Read(filepath.Join(s.dataDir(), "modules", "modules.json"), tfsource.MaxSize); err == nil {
+	if content, err := userfile.Read(filepath.Join(s.resolve(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")), "modules", "modules.json"), tfsource.MaxSize); err == nil {
 		_ = json.Unmarshal(content, &manifest)
 	}
 	return manifest.Modules
 }
 
-func (s *stack) dataDir() string {
-	dir := os.Getenv("TF_DATA_DIR")
-	if dir == "" {
-		dir = ".terraform"
+// resolve takes a relative path from the root module.
+func (s *stack) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
 	}
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(s.root.dir, dir)
+	return filepath.Join(s.root.dir, localPath(path))
 }
 
 func installedKey(path []*call) string {

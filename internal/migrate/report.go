@@ -54,10 +54,10 @@ type Finding struct {
 
 // Report describes the migration.
 func (m *Migration) Report() Report {
-	report := Report{Written: m.written, Azurerm: m.target.azurerm, Environments: m.environmentRows(), hasState: m.hasState(), Calls: []Call{}, Files: []FileDiff{}, Todo: []Finding{}, Notes: []Finding{}}
-	sensitive := m.stack.sensitiveVariables()
+	report := Report{Written: m.written, Azurerm: m.target.azurerm, Environments: m.environmentRows(), hasState: m.hasState(), Files: []FileDiff{}, Todo: []Finding{}, Notes: []Finding{}}
+	sensitive := m.sensitiveVariables()
 	lineMaps := map[*tfsource.File]func(int) int{}
-	for _, change := range slices.Concat(m.changes, m.tree.wrapperChanges()) {
+	for _, change := range m.allChanges() {
 		report.Files = append(report.Files, FileDiff{change.file.Name, change.diff(sensitive)})
 		if m.written {
 			lineMaps[change.file] = change.file.LineMap()
@@ -69,10 +69,7 @@ func (m *Migration) Report() Report {
 		}
 		return line
 	}
-	for _, c := range m.stack.retired {
-		at := c.at()
-		report.Calls = append(report.Calls, Call{address(c.paths[0]), at.File.Name, current(at.File, at.Line), c.release.String(), len(c.clusters)})
-	}
+	report.Calls = m.calls(current)
 	m.tree.describe(&report, current)
 	for _, f := range m.findings {
 		if f.Line = current(f.file, f.Line); f.todo {
@@ -82,6 +79,24 @@ func (m *Migration) Report() Report {
 		}
 	}
 	return report
+}
+
+func (m *Migration) allChanges() []change {
+	changes := slices.Clone(m.changes)
+	for _, part := range m.wrappers {
+		changes = append(changes, part.changes...)
+	}
+	return changes
+}
+
+// calls takes a function that gives a line's number after the edits.
+func (m *Migration) calls(current func(*tfsource.File, int) int) []Call {
+	calls := []Call{}
+	for _, c := range m.stack.retired {
+		at := c.at()
+		calls = append(calls, Call{address(c.paths[0]), at.File.Name, current(at.File, at.Line), c.release.String(), len(c.clusters)})
+	}
+	return calls
 }
 
 // WriteText prints the diff, unless it has been written, and then what is left to know and do.

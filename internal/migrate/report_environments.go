@@ -29,16 +29,10 @@ func (m *Migration) environmentRows() []EnvironmentRow {
 		if env.Name == "" {
 			continue
 		}
-		row := EnvironmentRow{env.Name, append([]string{}, env.fileNames...), env.State != nil, 0, []string{}, append([]string{}, env.edited...)}
-		for _, c := range slices.Concat(m.stack.retired, m.stack.migrated) {
-			for _, k := range c.clusters {
-				if k.scope.env != env {
-					continue
-				}
-				row.Clusters++
-				if version := k.Text(clusterVersion); version != "" && !slices.Contains(row.Versions, version) {
-					row.Versions = append(row.Versions, version)
-				}
+		row := EnvironmentRow{env.Name, append([]string{}, env.fileNames...), env.State != nil, len(env.clusters), []string{}, append([]string{}, env.edited...)}
+		for _, deployed := range env.clusters {
+			if version := deployed.Text(clusterVersion); version != "" && !slices.Contains(row.Versions, version) {
+				row.Versions = append(row.Versions, version)
 			}
 		}
 		rows = append(rows, row)

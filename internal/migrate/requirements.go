@@ -1,9 +1,9 @@
 package migrate
 
 import (
+	"cmp"
+	"path"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/modulesource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
@@ -25,44 +25,31 @@ var (
 // requirement is a version constraint on a provider.
 type requirement struct {
 	provider, constraint string
-	attr                 *tfsource.Node
-	// value is the constraint's place in the attribute's expression.
-	value hclsyntax.Expression
+	// attr names the provider, and value holds the constraint. In the short forms they are one.
+	attr, value *tfsource.Node
 }
 
 // requirements reads required_providers in both its forms, and version in a provider block.
 func (mod *module) requirements() []requirement {
 	var found []requirement
-	add := func(provider string, attr *tfsource.Node, value hclsyntax.Expression) {
-		if constraint := textOf(tfsource.Constant(tfsource.Slice(attr.Expr(), value))); constraint != "" {
+	add := func(provider string, attr, value *tfsource.Node) {
+		if constraint := textOf(tfsource.Constant(value.Expr())); constraint != "" {
 			found = append(found, requirement{provider, constraint, attr, value})
 		}
 	}
 	for _, block := range mod.blocks() {
-		if attr := block.Attr("version"); block.Name == "provider" && len(block.Labels) == 1 && attr != nil {
-			add(block.Labels[0], attr, tfsource.Syntax(attr.Expr()))
+		if block.Name == "provider" && len(block.Labels) == 1 {
+			add(block.Labels[0], block.Attr("version"), block.Attr("version"))
 		}
 		for _, required := range tfsource.OfType(block.Nested(), "required_providers") {
 			for _, attr := range required.Attrs() {
-				object, ok := tfsource.Syntax(attr.Expr()).(*hclsyntax.ObjectConsExpr)
-				if !ok {
-					add(attr.Name, attr, tfsource.Syntax(attr.Expr()))
-				} else if item := itemOf(object, "version"); item != nil {
-					add(providerType(attr, object), attr, item.ValueExpr)
-				}
+				// The source sees through a local name such as azure = { source = "hashicorp/azurerm" }.
+				source := cmp.Or(strings.ToLower(merged{attr}.text("source")), attr.Name)
+				add(path.Base(source), attr, cmp.Or(attr.Attr("version"), attr))
 			}
 		}
 	}
 	return found
-}
-
-// providerType sees through a local name such as azure = { source = "hashicorp/azurerm" }.
-func providerType(attr *tfsource.Node, object *hclsyntax.ObjectConsExpr) string {
-	if item := itemOf(object, "source"); item != nil {
-		source := textOf(tfsource.Constant(tfsource.Slice(attr.Expr(), item.ValueExpr)))
-		return strings.ToLower(source[strings.LastIndex(source, "/")+1:])
-	}
-	return attr.Name
 }
 
 func (n need) metBy(constraint string) bool {
@@ -77,15 +64,14 @@ func (m *Migration) migrateRequirements(mod *module) {
 		}
 		if ok && !need.metBy(required.constraint) {
 			m.obstacle(required.attr, "does not allow %s %s", required.provider, need.lowest)
-			edit := tfsource.Replace(required.value.Range(), tfsource.Quote(need.constraint))
-			required.attr.SetExpr(tfsource.Splice(required.attr.Expr(), []tfsource.Edit{edit}))
+			required.value.SetText(need.constraint)
 		}
 	}
 	for _, settings := range tfsource.OfType(mod.blocks(), "terraform") {
 		if constraint := (merged{settings}).text("required_version"); constraint != "" && !engineNeed.metBy(constraint) {
 			attr := settings.Attr("required_version")
 			m.obstacle(attr, "does not allow Terraform %s", engineNeed.lowest)
-			attr.SetExpr(tfsource.Quote(engineNeed.constraint))
+			attr.SetText(engineNeed.constraint)
 			m.note(attr, "The module needs Terraform 1.9 or OpenTofu 1.11. Upgrade the engine wherever this stack runs.")
 		}
 	}

@@ -2,21 +2,17 @@ package migrate
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/modulesource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 const notInspected = "This module is not installed, so it was not inspected"
 
-var (
-	// registryModule captures the provider that a registry address names.
-	registryModule = regexp.MustCompile(`^(?:[\w-]+\.[\w.:-]+/)?[\w-]+/[\w-]+/([a-z0-9]+)(?://.*)?$`)
-	testFileName   = regexp.MustCompile(`\.(tf|tofu)test\.(hcl|json)$`)
-)
+var testFileName = regexp.MustCompile(`\.(tf|tofu)test\.(hcl|json)$`)
 
 // inspectRemoteModules looks into what terraform init has downloaded for the stack's other calls.
 // They have to run on the same provider as this module.
@@ -24,7 +20,7 @@ func (m *Migration) inspectRemoteModules() {
 	installed := m.stack.installedModules()
 	for _, mod := range m.stack.modules {
 		for _, c := range mod.calls {
-			if c.child != nil || c.origin != nil || slices.Contains(m.stack.migrated, c) || slices.Contains(m.stack.submodules, c) {
+			if c.child != nil || c.origin != nil || c.ours {
 				continue
 			}
 			key, inspected := installedKey(c.paths[0]), false
@@ -53,14 +49,10 @@ func (m *Migration) inspectInstalled(c *call, entry installedModule) (read bool)
 		m.recurringTodo(c.at(), "This module calls the retired one, and is not local. Run migrate in its own repository, then use that version here.")
 		return true
 	}
-	dir := entry.Dir
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(m.stack.root.dir, localPath(dir))
-	}
-	if len(m.stack.retired)+len(m.stack.migrated) == 0 || !entry.serves(c) {
+	if !m.stack.callsEither() || !entry.serves(c) {
 		return false
 	}
-	obstacle, read := m.obstacleIn(dir, false)
+	obstacle, read := m.obstacleIn(m.stack.resolve(entry.Dir), false)
 	if obstacle != "" {
 		m.recurringTodo(c.at(), "The installed version of this module cannot run beside this one: %s. Use a version that can, and run terraform get -update.", obstacle)
 	}
@@ -68,8 +60,8 @@ func (m *Migration) inspectInstalled(c *call, entry installedModule) (read bool)
 }
 
 func (m *Migration) reportNotInspected(c *call) {
-	provider := registryModule.FindStringSubmatch(c.text("source"))
-	if !m.changesCalls() || provider != nil && !strings.HasPrefix(provider[1], "az") {
+	registry := registryAddress.FindStringSubmatch(c.text("source"))
+	if !m.changesCalls() || registry != nil && !strings.HasPrefix(registry[2], "az") {
 		return
 	}
 	// Within one major version nothing is removed, so only a narrow constraint could be in the way.
@@ -79,16 +71,14 @@ func (m *Migration) reportNotInspected(c *call) {
 // obstacleIn says why the module in a folder cannot run with the new provider, or returns "".
 func (m *Migration) obstacleIn(dir string, withChildren bool) (obstacle string, read bool) {
 	// A stack of its own keeps these files from being edited.
-	trial := &Migration{target: m.target, reported: map[Finding]bool{}}
+	trial := &Migration{target: m.target}
 	trial.stack = &stack{root: &module{dir: m.stack.root.dir}, files: map[string]*tfsource.File{}}
-	mod, err := trial.stack.loadModule(dir, m.target)
-	if mod == nil && len(trial.stack.modules) > 0 {
-		// What it calls is missing, but its own files may have been read.
-		mod = trial.stack.modules[0]
-	}
+	// If what it calls is missing, its own files have still been read.
+	_, err := trial.stack.loadModule(dir, m.target)
+	mod := trial.stack.modules[0]
 	modules := []*module{mod}
 	if withChildren {
-		modules = slices.DeleteFunc(trial.stack.modules, func(mod *module) bool { return m.stack.has(mod.dir) })
+		modules = slices.DeleteFunc(trial.stack.modules, func(mod *module) bool { return m.stack.moduleIn(mod.dir) != nil })
 	}
 	for _, mod := range modules {
 		trial.upgradeModule(mod)
@@ -97,19 +87,26 @@ func (m *Migration) obstacleIn(dir string, withChildren bool) (obstacle string, 
 	if len(trial.obstacles) == 0 {
 		return "", read
 	}
-	return trial.obstacles[0], read
+	return trial.obstacles[0].String(), read
 }
 
-// obstacle records that a line, as it stands, fails on the new provider or engine.
+// obstacle is a line that, as it stands, fails on the new provider or engine.
+type obstacle struct {
+	at     *tfsource.Node
+	reason string
+}
+
+func (o obstacle) String() string { return o.at.Position() + " " + o.reason }
+
 func (m *Migration) obstacle(at *tfsource.Node, format string, args ...any) {
-	m.obstacles = append(m.obstacles, at.Position()+" "+fmt.Sprintf(format, args...))
+	m.obstacles = append(m.obstacles, obstacle{at, fmt.Sprintf(format, args...)})
 }
 
 // inspectTest covers a file of terraform test: terraform init installs its helper modules together
 // with the stack's, so one that caps the provider stops every command.
 func (m *Migration) inspectTest(path string) {
 	file, err := m.stack.readOnly(path)
-	if err != nil || len(m.stack.retired)+len(m.stack.migrated) == 0 {
+	if err != nil || !m.stack.callsEither() {
 		return
 	}
 	for _, run := range file.Blocks("run", 1) {
@@ -117,7 +114,7 @@ func (m *Migration) inspectTest(path string) {
 			m.inspectHelper(helper, installedTestKey(file.Name, run.Labels[0]))
 		}
 	}
-	trial := &Migration{target: m.target, stack: &stack{}, reported: map[Finding]bool{}}
+	trial := &Migration{target: m.target, stack: &stack{}}
 	for _, provider := range file.Blocks("provider", 1) {
 		if provider.Labels[0] != "azurerm" {
 			continue
@@ -135,21 +132,17 @@ func (m *Migration) inspectHelper(helper *tfsource.Node, key string) {
 		return
 	}
 	dir := source
-	if !isLocalSource(source) {
-		installed := m.stack.installedModules()
-		dir = ""
-		if i := slices.IndexFunc(installed, func(entry installedModule) bool { return entry.Key == key }); i >= 0 {
-			dir = installed[i].Dir
-		}
+	if !modulesource.IsLocal(source) {
+		dir = first(m.stack.installedModules(), func(entry installedModule) bool { return entry.Key == key }).Dir
 	}
 	obstacle, read := "", false
-	if resolved, err := realPath(filepath.Join(m.stack.root.dir, localPath(dir))); dir != "" && err == nil {
+	if resolved, err := realPath(m.stack.resolve(dir)); dir != "" && err == nil {
 		obstacle, read = m.obstacleIn(resolved, true)
 	}
 	switch {
 	case obstacle != "":
 		m.recurringTodo(helper, "This helper of terraform test cannot run with the stack: %s. Correct that, or terraform init fails.", obstacle)
-	case !read && (m.changesMajor() || !m.changesCalls() && !isLocalSource(source)):
+	case !read && (m.changesMajor() || !m.changesCalls() && !modulesource.IsLocal(source)):
 		m.recurringTodo(helper, "This helper of terraform test was not inspected, and may not run on azurerm %s. Run terraform get, and then migrate again.", m.target.need().lowest)
 	}
 }

@@ -3,10 +3,6 @@ package migrate
 import (
 	"regexp"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
 var (
@@ -14,7 +10,8 @@ var (
 	gitSource      = regexp.MustCompile(`(?i)^(?:git::)?(?:\w+://)?(?:[^/@]+@)?(?:www\.|ssh\.)?github\.com(?::\d+)?[:/]azure/terraform-azurerm-aks(?:\.git)?(/[^?]*)?(?:\?(.*))?$`)
 	archivePath    = regexp.MustCompile(`(?i)^/archive/(?:refs/tags/)?([^/]+?)\.(?:zip|tar\.gz)(?://[^/]*)?(.*)$`)
 	gitRef         = regexp.MustCompile(`(?:^|&)ref=(?:refs/)?(?:tags/)?([^&/]*)(//[^&]*)?`)
-	localSource    = regexp.MustCompile(`^\.\.?([/\\]|$)`)
+	// registryAddress captures the host and the provider of any module in a registry.
+	registryAddress = regexp.MustCompile(`^([\w-]+\.[\w.:-]+/)?[\w-]+/[\w-]+/([a-z0-9]+)(//.*)?$`)
 )
 
 // retiredSource is a source address of the retired module.
@@ -45,18 +42,4 @@ func parseRetiredSource(source string) *retiredSource {
 		return nil
 	}
 	return &retiredSource{v4: folder == "v4", ref: ref}
-}
-
-func isLocalSource(source string) bool { return localSource.MatchString(source) }
-
-// withoutItems deletes the named items from an object expression.
-func withoutItems(expr string, names ...string) string {
-	for _, name := range names {
-		if object, ok := tfsource.Syntax(expr).(*hclsyntax.ObjectConsExpr); ok {
-			if item := itemOf(object, name); item != nil {
-				expr = tfsource.Splice(expr, []tfsource.Edit{itemRemoval(expr, item)})
-			}
-		}
-	}
-	return expr
 }

@@ -3,7 +3,6 @@ package migrate
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/modulesource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/userfile"
 )
@@ -68,8 +68,8 @@ func loadStack(root string, to target) (*stack, error) {
 }
 
 func (s *stack) loadModule(dir string, to target) (*module, error) {
-	if i := slices.IndexFunc(s.modules, func(mod *module) bool { return mod.dir == dir }); i >= 0 {
-		return s.modules[i], nil
+	if loaded := s.moduleIn(dir); loaded != nil {
+		return loaded, nil
 	}
 	mod := &module{dir: dir}
 	if s.modules = append(s.modules, mod); s.root == nil {
@@ -82,19 +82,18 @@ func (s *stack) loadModule(dir string, to target) (*module, error) {
 
 	for _, c := range mod.calls {
 		source := c.text("source")
-		folder, ours := to.folderOf(source, dir)
-		switch c.origin, c.folder = parseRetiredSource(source), folder; {
+		c.folder, c.ours = to.folderOf(source, dir)
+		switch c.origin = parseRetiredSource(source); {
 		case c.origin != nil:
 			s.retired = append(s.retired, c)
-		case ours && strings.HasPrefix(folder, "modules/"):
+		case c.ours && strings.HasPrefix(c.folder, "modules/"):
 			s.submodules = append(s.submodules, c)
-		case ours:
+		case c.ours:
 			s.migrated = append(s.migrated, c)
-		case isLocalSource(source):
+		case modulesource.IsLocal(source):
 			childDir, err := realPath(filepath.Join(dir, localPath(source)))
 			if err != nil || !isFolder(childDir) {
-				at := c.attr("source")
-				return nil, fmt.Errorf("%s:%d: the folder %s does not exist; run migrate in a complete checkout", at.File.Name, at.Line, source)
+				return nil, fmt.Errorf("%s: the folder %s does not exist; run migrate in a complete checkout", c.attr("source").Position(), source)
 			}
 			if c.child, err = s.loadModule(childDir, to); err != nil {
 				return nil, err
@@ -177,8 +176,11 @@ func (s *stack) walk(visit func(path string)) {
 	})
 }
 
-func (s *stack) has(dir string) bool {
-	return slices.ContainsFunc(s.modules, func(mod *module) bool { return mod.dir == dir })
+// callsEither reports whether the stack calls the retired module or this one.
+func (s *stack) callsEither() bool { return len(s.retired)+len(s.migrated) > 0 }
+
+func (s *stack) moduleIn(dir string) *module {
+	return first(s.modules, func(mod *module) bool { return mod.dir == dir })
 }
 
 func readBytes(path string) ([]byte, error) {
@@ -223,10 +225,10 @@ func (s *stack) tracePaths(mod *module, above []*call) error {
 	for _, c := range mod.calls {
 		// The name is written into new code, comments included.
 		if !hclsyntax.ValidIdentifier(c.name) {
-			return fmt.Errorf("%s:%d: %q cannot name a module; use letters, digits, _ and -", c.at().File.Name, c.at().Line, c.name)
+			return fmt.Errorf("%s: %q cannot name a module; use letters, digits, _ and -", c.at().Position(), c.name)
 		}
 		if slices.Contains(above, c) {
-			return fmt.Errorf("%s:%d: module %q calls itself; correct its source", c.at().File.Name, c.at().Line, c.name)
+			return fmt.Errorf("%s: module %q calls itself; correct its source", c.at().Position(), c.name)
 		}
 		if s.callPaths++; s.callPaths > maxCallPaths {
 			return fmt.Errorf("the stack has more than %d module calls; migrate its parts one by one", maxCallPaths)
@@ -253,11 +255,7 @@ func (mod *module) blocks() []*tfsource.Node {
 // eachAttr visits every attribute of the module, with the top-level block that holds it.
 func (mod *module) eachAttr(visit func(top *tfsource.Node, attr *tfsource.Node)) {
 	for _, top := range mod.blocks() {
-		top.Walk(func(block *tfsource.Node) {
-			for _, attr := range block.Attrs() {
-				visit(top, attr)
-			}
-		})
+		top.EachAttr(func(attr *tfsource.Node) { visit(top, attr) })
 	}
 }
 
@@ -274,14 +272,24 @@ func (s *stack) generate(mod *module, code string) {
 	s.files[path].Append(code)
 }
 
-func (s *stack) paths() []string { return slices.Sorted(maps.Keys(s.files)) }
-
 // name is a path as messages and diffs show it: from the root module, with forward slashes.
 func (s *stack) name(path string) string {
 	if relative, err := filepath.Rel(s.root.dir, path); err == nil {
 		path = relative
 	}
 	return filepath.ToSlash(path)
+}
+
+// first returns the zero value if nothing passes the test.
+func first[T any](all []T, test func(T) bool) (found T) {
+	if i := slices.IndexFunc(all, test); i >= 0 {
+		return all[i]
+	}
+	return found
+}
+
+func where[T any](all []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !test(one) })
 }
 
 func isFolder(path string) bool {

@@ -3,7 +3,6 @@ package migrate
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -71,7 +70,7 @@ func (m *Migration) findClusters() error {
 		empty = fmt.Errorf("%s; check that it is this stack's state, and this workspace's", problem)
 	}
 	// Among several environments, one may do without a cluster.
-	if slices.ContainsFunc(slices.Concat(m.stack.retired, m.stack.migrated), func(c *call) bool { return len(c.clusters) > 0 }) {
+	if slices.ContainsFunc(m.environments, func(env *environment) bool { return len(env.clusters) > 0 }) {
 		return nil
 	}
 	return empty
@@ -81,7 +80,7 @@ func (m *Migration) findClusters() error {
 func (m *Migration) addClusters(env *environment, byAddress map[string][][]*call) (found bool, unmatched string) {
 	instances := groupByModule(env.State)
 	for _, resource := range env.State.Resources {
-		if resource.Type != clusterType || resource.Name != "main" || resource.Data || resource.Deposed {
+		if !isCluster(resource, "main") {
 			continue
 		}
 		bare, keys := splitModuleAddress(resource.Module)
@@ -91,16 +90,20 @@ func (m *Migration) addClusters(env *environment, byAddress map[string][][]*call
 		for _, path := range byAddress[bare] {
 			c := path[len(path)-1]
 			c.clusters = append(c.clusters, &cluster{resource, resource.Module, env.scopeOf(path, keys), instances[resource.Module], map[string]string{}})
-			found = true
+			found, env.clusters = true, append(env.clusters, resource)
 		}
 	}
 	return found, unmatched
 }
 
+func isCluster(resource tfstate.Resource, name string) bool {
+	return resource.Type == clusterType && resource.Name == name && !resource.Data && !resource.Deposed
+}
+
 // readOwnState falls back on the file that Terraform itself would use.
 func (m *Migration) readOwnState() (err error) {
 	path, env := filepath.Join(m.stack.root.dir, "terraform.tfstate"), m.environments[0]
-	if info, err := os.Stat(path); env.State != nil || env.Name != "" || err != nil || info.Size() == 0 || isFolder(path+".d") {
+	if env.State != nil || env.Name != "" || !hasContent(path) || isFolder(path+".d") {
 		return nil
 	}
 	for _, settings := range tfsource.OfType(m.stack.root.blocks(), "terraform") {

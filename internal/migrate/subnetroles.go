@@ -19,12 +19,10 @@ const (
 // moveSubnetRoles re-keys the role assignments that releases 6 to 9 keyed by subnet id.
 func (m *Migration) moveSubnetRoles(c *call) {
 	// With --env, the user has said that nothing else is deployed.
-	if len(c.clusters) == 0 && m.environments[0].Name == "" && c.release.mayBe(6, 9) && !isEmpty(tfsource.Constant(c.expr(subnetRolesInput))) {
+	if len(c.clusters) == 0 && m.environments[0].Name == "" && c.release.mayBe(6, 9) && !isEmpty(c.constant(subnetRolesInput)) {
 		m.todo(c.atAttr(subnetRolesInput), "The role assignments are keyed by subnet id, and would be destroyed without moved blocks. Run migrate again with --state, which writes them.")
 	}
-	// A single variable file that nobody named may well belong to the state that was given.
-	othersDeployed := len(m.hints) > 1 || len(m.hints) == 1 && m.environments[0].described
-	if len(c.clusters) > 0 && othersDeployed && c.release.mayBe(6, 9) && m.possibly(c, subnetRolesInput, isSet) {
+	if len(c.clusters) > 0 && m.othersDeployed() && c.release.mayBe(6, 9) && m.possibly(c, subnetRolesInput, isSet) {
 		m.todo(c.atAttr(subnetRolesInput), "Other variable files suggest more environments, whose role assignments would be destroyed without moved blocks. Run migrate again with --env for each, which writes them.")
 	}
 	m.moveDeployedSubnetRoles(c)
@@ -53,6 +51,7 @@ func (m *Migration) reportUnknownSubnets(c *call) {
 }
 
 func (m *Migration) moveDeployedSubnetRoles(c *call) {
+	defer m.reportSharedSubnets(c)
 	pending := func(k *cluster) bool {
 		return slices.ContainsFunc(k.oldSubnetRoles(), func(role tfstate.Resource) bool { return m.stack.destination(role.Address) == "" })
 	}
@@ -65,10 +64,7 @@ func (m *Migration) moveDeployedSubnetRoles(c *call) {
 	}
 	for _, k := range c.clusters {
 		for _, role := range k.oldSubnetRoles() {
-			to := fmt.Sprintf("%s.%s[%s]", k.address, subnetRoles, tfsource.Quote(k.subnetKey(role)))
-			if !m.move(role, to) {
-				m.todo(c.atAttr(subnetRolesInput), "Environments share a subnet under different keys, and one moved block cannot serve both. For %s, run: terraform state mv %s %s", k, wording.ShellQuote(role.Address), wording.ShellQuote(to))
-			}
+			m.move(role, k.newAddress(role))
 		}
 	}
 	if c.anyCluster(func(k *cluster) bool { return len(k.keysWithoutRole()) > 0 }) {
@@ -76,6 +72,22 @@ func (m *Migration) moveDeployedSubnetRoles(c *call) {
 			return tfsource.QuoteList(k.keysWithoutRole())
 		})
 	}
+}
+
+// reportSharedSubnets finds an assignment that another environment's moved block takes to the wrong key.
+func (m *Migration) reportSharedSubnets(c *call) {
+	for _, k := range c.clusters {
+		for _, role := range k.oldSubnetRoles() {
+			if to := m.stack.destination(role.Address); strings.HasPrefix(to, k.address+".") && to != k.newAddress(role) && k.subnetKey(role) != "" {
+				m.todo(c.atAttr(subnetRolesInput), "Environments share a subnet under different keys, and one moved block cannot serve both. For %s, run: terraform state mv %s %s",
+					k, wording.ShellQuote(role.Address), wording.ShellQuote(k.newAddress(role)))
+			}
+		}
+	}
+}
+
+func (k *cluster) newAddress(role tfstate.Resource) string {
+	return fmt.Sprintf("%s.%s[%s]", k.address, subnetRoles, tfsource.Quote(k.subnetKey(role)))
 }
 
 func (m *Migration) takeOverSubnetRoles(c *call) {
@@ -108,12 +120,7 @@ func (k *cluster) subnets() []subnet {
 
 // subnetKey returns the first key for the assignment's subnet, or "".
 func (k *cluster) subnetKey(role tfstate.Resource) string {
-	for _, subnet := range k.subnets() {
-		if strings.EqualFold(subnet.id, role.Key()) {
-			return subnet.key
-		}
-	}
-	return ""
+	return first(k.subnets(), func(s subnet) bool { return strings.EqualFold(s.id, role.Key()) }).key
 }
 
 // keysWithoutRole are those for which the module would add an assignment.
@@ -132,7 +139,7 @@ func (k *cluster) keysWithoutRole() []string {
 }
 
 func (k *cluster) oldSubnetRoles() []tfstate.Resource {
-	return slices.DeleteFunc(slices.Clone(k.resources[subnetRoles]), func(role tfstate.Resource) bool { return !strings.HasPrefix(role.Key(), "/") })
+	return where(k.resources[subnetRoles], func(role tfstate.Resource) bool { return strings.HasPrefix(role.Key(), "/") })
 }
 
 // hasForeignSubnetRoles finds assignments that the module has no place for. Up to 7.0.0 they went

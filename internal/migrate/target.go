@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/modulesource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
@@ -35,7 +37,7 @@ func newTarget(source, root string, azurerm int) (target, error) {
 		return target{}, err
 	}
 	t := target{source: source, azurerm: azurerm}
-	if !isLocalSource(source) && (filepath.IsAbs(source) || !isThisModule(source)) {
+	if !modulesource.IsLocal(source) && (filepath.IsAbs(source) || !isThisModule(source)) {
 		return t, nil
 	}
 	t.dir = filepath.Join(root, localPath(source))
@@ -68,7 +70,7 @@ func (t target) folderFrom(dir, folder string) string {
 	switch relative = filepath.ToSlash(relative); {
 	case relative == "." || relative == "..":
 		return relative + "/"
-	case isLocalSource(relative):
+	case modulesource.IsLocal(relative):
 		return relative
 	}
 	return "./" + relative
@@ -81,7 +83,7 @@ var (
 
 // folderOf reports whether a call in dir is of this module, in any release, and of which folder.
 func (t target) folderOf(source, dir string) (folder string, ours bool) {
-	if isLocalSource(source) {
+	if modulesource.IsLocal(source) {
 		called := filepath.Join(dir, localPath(source))
 		for _, root := range []string{filepath.Dir(called), filepath.Dir(filepath.Dir(called)), called} {
 			folder = strings.Trim(filepath.ToSlash(called[len(root):]), "/")
@@ -104,7 +106,11 @@ func (t target) folderOf(source, dir string) (folder string, ours bool) {
 func (m *Migration) swapSource(c *call) {
 	m.setSource(c, m.target.from(c.module.dir))
 	for _, attr := range c.all("providers") {
-		attr.SetExpr(withoutItems(attr.Expr(), "azapi", "null", "local"))
+		for _, name := range []string{"azapi", "null", "local"} {
+			if object, ok := tfsource.Syntax(attr.Expr()).(*hclsyntax.ObjectConsExpr); ok && itemOf(object, name) != nil {
+				attr.SetExpr(tfsource.Splice(attr.Expr(), []tfsource.Edit{itemRemoval(attr.Expr(), itemOf(object, name))}))
+			}
+		}
 	}
 }
 
@@ -123,7 +129,7 @@ func (m *Migration) setSource(c *call, source string) {
 
 // lifted returns the calls of this module that move from azurerm 4 to 5.
 func (m *Migration) lifted() []*call {
-	return slices.DeleteFunc(slices.Clone(m.stack.migrated), func(c *call) bool { return c.folder != "" || m.target.azurerm == 4 })
+	return where(m.stack.migrated, func(c *call) bool { return c.folder == "" && m.target.azurerm > 4 })
 }
 
 // lift points the calls of this module at its folder for azurerm 5. Its submodules serve both major
@@ -149,11 +155,10 @@ func (m *Migration) setOwnSource(c *call, source string) {
 
 // keepMajor lets a later run do without --azurerm, and refuses a way back that is not offered.
 func (m *Migration) keepMajor(asked int) error {
-	i := slices.IndexFunc(m.stack.migrated, func(c *call) bool { return c.folder != "" })
-	switch {
-	case i >= 0 && asked == 4:
-		return fmt.Errorf("%s: this call is on azurerm 5 already, and migrate does not move back; leave out --azurerm", m.stack.migrated[i].at().Position())
-	case i >= 0:
+	switch onFive := first(m.stack.migrated, func(c *call) bool { return c.folder != "" }); {
+	case onFive != nil && asked == 4:
+		return fmt.Errorf("%s: this call is on azurerm 5 already, and migrate does not move back; leave out --azurerm", onFive.at().Position())
+	case onFive != nil:
 		m.target.azurerm = 5
 	}
 	return nil

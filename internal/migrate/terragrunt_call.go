@@ -73,7 +73,7 @@ func (t *tree) translateUnits() error {
 }
 
 func (t *tree) translate(u *unit) (err error) {
-	p := &unitCall{Migration: &Migration{target: t.target, reported: map[Finding]bool{}}}
+	p := &unitCall{Migration: &Migration{target: t.target, inTree: true}}
 	u.part = p
 	if err := t.spellCall(u); err != nil {
 		return err
@@ -85,17 +85,8 @@ func (t *tree) translate(u *unit) (err error) {
 	if u.moves, u.azurerm = p.changesCalls(), p.target.azurerm; c.origin == nil {
 		p.moveDeployedSubnetRoles(c)
 		p.lift()
-		if p.translated = u.moves || u.keepsOldInputs(); u.keepsOldInputs() {
-			c.origin, c.release = &retiredSource{}, everyRelease
-			for _, rule := range nameRules {
-				rule(p.Migration, c)
-			}
-			c.origin = nil
-			for _, rule := range inputRenames {
-				if old, current := u.inputs[rule.from], u.inputs[rule.to]; c.has(rule.from) && c.has(rule.to) && old.Value.Type() == cty.Bool && !agree("", old.Value, current.Value) {
-					p.todo(c.atAttr(rule.from), "%s is now %s, which this unit sets too. Keep the value that is deployed, under the new name.", rule.from, rule.to)
-				}
-			}
+		if p.translated = u.moves; u.keepsOldInputs() {
+			u.renameOldInputs()
 		}
 		return nil
 	}
@@ -116,10 +107,21 @@ func (t *tree) translate(u *unit) (err error) {
 	return nil
 }
 
-// nameRules are those of callRules that a unit still needs if its source was changed by hand.
-var nameRules = []func(*Migration, *call){
-	(*Migration).renameInputs, (*Migration).dropInputs, (*Migration).migrateGateway, (*Migration).migrateEntra,
-	func(_ *Migration, c *call) { mergeDataPlane(c) },
+// renameOldInputs runs those of callRules that a unit still needs if its source was changed by hand.
+func (u *unit) renameOldInputs() {
+	p, c := u.part, u.part.call
+	p.translated, c.origin, c.release = true, &retiredSource{}, everyRelease
+	p.renameInputs(c)
+	p.dropInputs(c)
+	p.migrateGateway(c)
+	p.migrateEntra(c)
+	mergeDataPlane(c)
+	c.origin = nil
+	for _, rule := range inputRenames {
+		if old, current := u.inputs[rule.from], u.inputs[rule.to]; c.has(rule.from) && c.has(rule.to) && old.Value.Type() == cty.Bool && !agree("", old.Value, current.Value) {
+			p.todo(c.atAttr(rule.from), "%s is now %s, which this unit sets too. Keep the value that is deployed, under the new name.", rule.from, rule.to)
+		}
+	}
 }
 
 func isRetiredInput(name string) bool {
@@ -130,10 +132,7 @@ func isRetiredInput(name string) bool {
 // keepsOldInputs reports whether the unit sets an input of an older release, and not its successor.
 func (u *unit) keepsOldInputs() bool {
 	for name, input := range u.inputs {
-		succeeded := slices.ContainsFunc(append(slices.Clone(inputRenames), rename{from: "network_data_plane", to: "ebpf_data_plane"}), func(rule rename) bool {
-			_, isSet := u.inputs[rule.to]
-			return rule.from == name && isSet
-		})
+		_, succeeded := u.inputs[renameIn(append(slices.Clone(inputRenames), rename{from: "network_data_plane", to: "ebpf_data_plane"}), name).to]
 		if isRetiredInput(name) && !input.Hidden && !input.Value.IsNull() && !succeeded {
 			return true
 		}
@@ -154,7 +153,7 @@ func (t *tree) spellCall(u *unit) error {
 		}
 		for _, s := range t.slotsOf(u, name) {
 			indent := "  "
-			if node, _ := t.node(s.entry.Place); node != nil {
+			if node := t.node(s.entry.Place); node != nil {
 				indent = node.Indent()
 			}
 			if p.slots = append(p.slots, s); s.layer == len(layers) {
@@ -196,7 +195,7 @@ func (t *tree) spellCall(u *unit) error {
 		s.attr = p.call.merged[s.layer].Attr(s.input)
 		s.before = s.attr.Expr()
 	}
-	env := newEnvironment(Environment{Name: u.name, State: asCalled(u.env.State), Values: values})
+	env := newEnvironment(Environment{Name: u.name, State: asCalled(u.env.State), values: values})
 	env.described, p.environments = true, []*environment{env}
 	return nil
 }
@@ -223,11 +222,11 @@ func (t *tree) slotsOf(u *unit, name string) []*slot {
 	for i, entry := range input.Entries {
 		s := &slot{input: name, entry: entry, layer: len(slots)}
 		if definition := entry.Definition(); slices.Contains(correctedAtSource, name) && definition.Place != entry.Place && inputReleases()[name].last > 0 {
-			if node, _ := t.node(definition.Place); node != nil && tfsource.Constant(node.Expr()).IsKnown() {
+			if node := t.node(definition.Place); node != nil && tfsource.Constant(node.Expr()).IsKnown() {
 				s.entry, s.followed = definition, true
 			}
 		}
-		node, _ := t.node(s.entry.Place)
+		node := t.node(s.entry.Place)
 		if node == nil {
 			hidden = hidden || i == len(input.Entries)-1
 			continue
@@ -292,6 +291,9 @@ func (p *unitCall) spelledFor(path, expr string) (spelled string, ok bool) {
 	return standInName.ReplaceAllStringFunc(expr, func(name string) string {
 		var i int
 		_, _ = fmt.Sscanf(name, "var.unit_value_%d", &i)
+		if i >= len(p.standIns) {
+			return name
+		}
 		s := p.standIns[i]
 		if _, plain := tfsource.Syntax(s.text).(*hclsyntax.ScopeTraversalExpr); s.path == path || plain && strings.HasPrefix(s.text, "dependency.") {
 			return s.text
@@ -326,7 +328,7 @@ func (p *unitCall) locate() bool {
 		c.set("location", quoted("location")(c.clusters[0]), "The old release took the location from the resource group.")
 	default:
 		p.todo(c.at(), "The old release took the location from the resource group. Set location to that.")
-		c.set("location", `"unknown"`, "")
+		c.set("location", `"unknown"`)
 		return false
 	}
 	return true

@@ -14,6 +14,8 @@ import (
 type edit struct {
 	name, expr            string
 	removed, commentedOut bool
+	// foreign is set if expr needs what only another file can read.
+	foreign bool
 }
 
 // wishes holds, for each entry, the edit that each unit needs there.
@@ -34,7 +36,9 @@ func (w wishes) shared(place terragrunt.Place, units ...[]*unit) bool {
 			return false
 		}
 		for _, e := range w[place][u] {
-			distinct[e] = true
+			if distinct[e] = true; e.foreign {
+				return false
+			}
 		}
 	}
 	return len(distinct) == 1
@@ -49,11 +53,8 @@ func (p *unitCall) editOf(s *slot) (e edit) {
 		e.name = s.attr.Name
 	}
 	if s.attr.Expr() != s.before {
-		var ok bool
-		if e.expr, ok = p.spelledFor(s.entry.Path, s.attr.Expr()); !ok {
-			// No other unit has this wish, so the entry stays.
-			e.expr = p.stack.root.dir
-		}
+		expr, ok := p.spelledFor(s.entry.Path, s.attr.Expr())
+		e.expr, e.foreign = expr, !ok
 	}
 	return e
 }
@@ -61,7 +62,7 @@ func (p *unitCall) editOf(s *slot) (e edit) {
 // editUnits carries the rules' edits back. An entry is edited where it stands if that suits every
 // unit that uses it. Otherwise it stays, and each unit that needs to overrides it in its own file.
 func (t *tree) editUnits() error {
-	moving := slices.DeleteFunc(slices.Clone(t.units), func(u *unit) bool { return u.part == nil || !u.part.translated })
+	moving := where(t.units, func(u *unit) bool { return u.part != nil && u.part.translated })
 	wished := wishes{}
 	for _, u := range moving {
 		for _, s := range u.part.slots {
@@ -78,7 +79,7 @@ func (t *tree) editUnits() error {
 			if s.followed {
 				inPlace[place] = !e.removed && wished.shared(place, t.users[place], t.readers[place])
 			} else {
-				inPlace[place] = place.Path != "" && e.expr != u.Dir && len(t.readers[place]) == 0 && wished.shared(place, t.users[place])
+				inPlace[place] = place.Path != "" && len(t.readers[place]) == 0 && wished.shared(place, t.users[place])
 			}
 		}
 	}
@@ -110,7 +111,7 @@ func (t *tree) editUnits() error {
 }
 
 func (p *unitCall) slotsFor(input string) []*slot {
-	return slices.DeleteFunc(slices.Clone(p.slots), func(s *slot) bool { return s.input != input })
+	return where(p.slots, func(s *slot) bool { return s.input == input })
 }
 
 // stuck returns the slots of an input that need an edit which cannot be made in place.
@@ -124,7 +125,7 @@ func (t *tree) editInput(u *unit, input string, inPlace map[terragrunt.Place]boo
 		return
 	}
 	for _, s := range u.part.slotsFor(input) {
-		node, _ := t.node(s.entry.Place)
+		node := t.node(s.entry.Place)
 		e := u.part.editOf(s)
 		if !inPlace[s.entry.Place] || e == (edit{}) {
 			continue
@@ -234,12 +235,5 @@ func (t *tree) setInput(path, name, expr string, comments ...string) {
 		t.additions[path] += "  " + name + " = " + expr + "\n"
 		return
 	}
-	attr := object.Attr(name)
-	if attr == nil {
-		attr = object.Add(name, expr)
-	}
-	attr.SetExpr(expr)
-	for _, comment := range comments {
-		attr.Comment(comment)
-	}
+	merged{object}.set(name, expr, comments...)
 }

@@ -19,9 +19,15 @@ const generatedName = "holdfast_migration"
 
 var heredoc = regexp.MustCompile(`(?s)\A(<<-?[\w-]+\r?\n)(.*\n)([ \t]*[\w-]+\s*)\z`)
 
+// isGenerated reports whether Terragrunt wrote the file, and will write it anew.
+func isGenerated(file *tfsource.File) bool {
+	firstLine, _, _ := strings.Cut(file.Content, "\n")
+	return strings.Contains(firstLine, terragrunt.Signature)
+}
+
 // upgraded runs the rules for the provider over code that Terragrunt puts beside the module.
 func (t *tree) upgraded(u *unit, texts ...[2]string) (*Migration, error) {
-	part := &Migration{target: t.target, reported: map[Finding]bool{}}
+	part := &Migration{target: t.target}
 	part.target.azurerm = u.azurerm
 	mod, err := part.loadTexts(u.Dir, texts...)
 	if err != nil {
@@ -67,7 +73,7 @@ func (t *tree) editGenerated() {
 // editContents edits a heredoc as it is written, which is valid code as long as its interpolations
 // are inside strings. What that misses, verify finds.
 func (t *tree) editContents(u *unit, file terragrunt.Generated, written terragrunt.Entry) {
-	node, _ := t.node(written.Place)
+	node := t.node(written.Place)
 	if node == nil {
 		return
 	}
@@ -102,7 +108,7 @@ func (t *tree) editOwnCode(u *unit) {
 		t.recurringTodo(t.sourceOf(u), "The unit's own code was not migrated: %v", err)
 		return
 	}
-	mod.files = slices.DeleteFunc(mod.files, func(file *tfsource.File) bool { return strings.Contains(firstLine(file), terragrunt.Signature) })
+	mod.files = slices.DeleteFunc(mod.files, isGenerated)
 	mod.index()
 	if u.ownCode = mod.files; !u.moves {
 		return
@@ -156,12 +162,12 @@ func (t *tree) checkGenerated(u *unit, after *terragrunt.Unit) {
 	}
 	// Each text has just been parsed.
 	part, _ := t.upgraded(u, texts...)
-	overrides := part.versionOverrides()
+	overrides, overridden := part.versionOverrides()
 	if overrides != "" && !slices.ContainsFunc(after.Generated(), func(file terragrunt.Generated) bool { return strings.Contains(file.Contents, overrideReason) }) {
 		t.addGenerate(u, "_override", "# "+overrideReason+"\nterraform {\n"+overrides+"}\n")
 	}
 	for _, obstacle := range part.obstacles {
-		if overrides == "" || !strings.Contains(obstacle, "does not allow") {
+		if !overridden[obstacle.at] {
 			t.todo(t.sourceOf(u), "The generated %s. Change the generate block that writes it, which could not be edited for this unit alone.", obstacle)
 		}
 	}
@@ -180,26 +186,24 @@ func (t *tree) checkGenerated(u *unit, after *terragrunt.Unit) {
 
 const overrideReason = "The shared constraints exclude what this unit's module needs."
 
-// versionOverrides returns the settings that the rules have changed in terraform blocks.
-func (m *Migration) versionOverrides() (settings string) {
-	changed := func(attr *tfsource.Node) bool { return attr != nil && !strings.HasSuffix(attr.Source(), attr.Expr()) }
+// versionOverrides returns the settings of terraform blocks that the rules have changed, as code.
+func (m *Migration) versionOverrides() (code string, changed map[*tfsource.Node]bool) {
+	changed = map[*tfsource.Node]bool{}
 	providers := ""
 	for _, block := range tfsource.OfType(m.stack.root.blocks(), "terraform") {
-		if attr := block.Attr("required_version"); changed(attr) {
-			settings = "required_version = " + attr.Expr() + "\n"
-		}
-		for _, required := range tfsource.OfType(block.Nested(), "required_providers") {
-			for _, attr := range required.Attrs() {
-				if changed(attr) {
-					providers += attr.Name + " = " + attr.Expr() + "\n"
-				}
+		block.EachAttr(func(attr *tfsource.Node) {
+			changed[attr] = slices.ContainsFunc(m.obstacles, func(o obstacle) bool { return o.at == attr })
+			if line := attr.Name + " = " + attr.Expr() + "\n"; changed[attr] && attr.Name == "required_version" {
+				code = line
+			} else if changed[attr] {
+				providers += line
 			}
-		}
+		})
 	}
 	if providers != "" {
-		settings += "required_providers {\n" + providers + "}\n"
+		code += "required_providers {\n" + providers + "}\n"
 	}
-	return settings
+	return code, changed
 }
 
 // checkFileName finds a file that would take the place of one of the module's. Only versions.tf can be spared.

@@ -15,22 +15,19 @@ func (t *tree) takeFindings(u *unit) {
 	}
 	for _, f := range u.part.findings {
 		at := t.sourceOf(u)
-		if sources := u.Sources(); !f.todo && !strings.Contains(f.Message, unitAddress) && !strings.HasPrefix(f.Message, "The state") {
-			// What holds for all the units of a shared file is said once.
-			node, _ := t.node(sources[len(sources)-1].Place)
+		if sources := u.Sources(); !f.todo && !strings.Contains(f.Message, unitAddress) {
+			// A note that names no cluster holds for all the units of a shared file, and is said once.
+			node := t.node(sources[len(sources)-1].Place)
 			at = cmp.Or(node, at)
 		}
 		for _, s := range u.part.slots {
-			if node, _ := t.node(s.entry.Place); s.attr == f.at && node != nil && (!f.todo || startsLine(node)) {
+			if node := t.node(s.entry.Place); s.attr == f.at && node != nil && (!f.todo || startsLine(node)) {
 				at = node
 			}
 		}
-		switch message := u.reworded(f.Message); {
-		case strings.HasPrefix(message, "No state was read"):
-			t.add(finding{Finding: Finding{Message: "Where the table says no state, nothing was compared with what is deployed. Pass --env STATE,UNIT-FOLDER for each deployed unit before you use --write."}})
-		case f.File == "":
-			t.add(finding{Finding: Finding{Message: message}, todo: f.todo})
-		default:
+		if message := u.reworded(f.Message); f.File == "" {
+			t.remark(message)
+		} else {
 			t.report(f.todo, at, message)
 		}
 	}
@@ -39,10 +36,11 @@ func (t *tree) takeFindings(u *unit) {
 // startsLine reports whether a comment can stand above the node.
 func startsLine(node *tfsource.Node) bool {
 	start, _ := node.Span()
-	return strings.HasSuffix("\n"+node.File.Content[:start], "\n"+node.Indent())
+	before := strings.TrimRight(node.File.Content[:start], " \t")
+	return before == "" || strings.HasSuffix(before, "\n")
 }
 
-// describe adds the units to a report. current gives a line's number after the edits. The tree may be nil.
+// describe adds the units to a report. The tree may be nil.
 func (t *tree) describe(report *Report, current func(*tfsource.File, int) int) {
 	if t == nil {
 		return
@@ -50,9 +48,7 @@ func (t *tree) describe(report *Report, current func(*tfsource.File, int) int) {
 	report.isTree = true
 	parts := slices.Clone(t.wrappers)
 	for _, part := range t.wrappers {
-		for _, c := range part.stack.retired {
-			report.Calls = append(report.Calls, Call{address(c.paths[0]), c.at().File.Name, current(c.at().File, c.at().Line), c.release.String(), len(c.clusters)})
-		}
+		report.Calls = append(report.Calls, part.calls(current)...)
 	}
 	for _, u := range t.units {
 		if u.part == nil {

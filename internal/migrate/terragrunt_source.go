@@ -2,17 +2,12 @@ package migrate
 
 import (
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/modulesource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/terragrunt"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
-
-// registryAddress matches what a module block takes for a registry's module, and Terragrunt for a folder.
-var registryAddress = regexp.MustCompile(`^([\w-]+\.[\w.:-]+/)?[\w-]+/[\w-]+/[a-z0-9]+(//.*)?$`)
 
 // localDir is the folder of the module's root if that is on this machine, and otherwise "".
 func (t target) localDir() string {
@@ -65,7 +60,7 @@ func (t *tree) newSource(u *unit, path string) string {
 
 func (t *tree) editSources() {
 	wished := wishes{}
-	moving := slices.DeleteFunc(slices.Clone(t.units), func(u *unit) bool { return !u.direct || !u.moves })
+	moving := where(t.units, func(u *unit) bool { return u.direct && u.moves })
 	for _, u := range moving {
 		for _, source := range u.Sources() {
 			wished.add(source.Place, u, edit{expr: t.newSource(u, source.Path)})
@@ -78,7 +73,7 @@ func (t *tree) editSources() {
 	for _, u := range moving {
 		sources := u.Sources()
 		for i, source := range sources {
-			node, _ := t.node(source.Place)
+			node := t.node(source.Place)
 			inForce := i == len(sources)-1
 			retired := parseRetiredSource(terragrunt.ParseSource(textOf(source.Evaluate(tfsource.Syntax(node.Expr()))), u.Dir).Address) != nil
 			if suitsAll[source.Place] && (inForce || retired) || source.Path == u.Path() {

@@ -13,7 +13,7 @@ import (
 
 // assignStates gives each unit the state that the user named for it, or else its local one.
 func (t *tree) assignStates() (err error) {
-	candidates := slices.DeleteFunc(slices.Clone(t.units), func(u *unit) bool { return !u.direct && !u.wrapped })
+	candidates := where(t.units, func(u *unit) bool { return u.direct || u.wrapped })
 	given := t.options.Environments
 	if t.options.State != nil || len(given) == 0 && len(t.options.VarFiles) > 0 {
 		given = []Environment{{Name: "--state", State: t.options.State, VarFiles: t.options.VarFiles}}
@@ -34,6 +34,10 @@ func (t *tree) assignStates() (err error) {
 			if u.env.State, err = tfstate.Read(path); err != nil {
 				return err
 			}
+			// A unit that was destroyed leaves such a state behind.
+			if len(u.env.State.Resources) == 0 {
+				u.env.State = nil
+			}
 		}
 	}
 	return nil
@@ -53,10 +57,10 @@ func (t *tree) unitOf(env Environment, candidates []*unit) (*unit, error) {
 	}
 	if dir != "" {
 		resolved, _ := realPath(dir)
-		fitting = slices.DeleteFunc(slices.Clone(candidates), func(u *unit) bool { return u.Dir != resolved })
+		fitting = where(candidates, func(u *unit) bool { return u.Dir == resolved })
 	}
 	if dir == "" || len(env.VarFiles) == 0 && len(fitting) == 0 {
-		fitting = slices.DeleteFunc(slices.Clone(candidates), func(u *unit) bool { return len(candidates) > 1 && !u.deployed(env.State) })
+		fitting = where(candidates, func(u *unit) bool { return len(candidates) == 1 || u.deployed(env.State) })
 	}
 	switch {
 	case len(fitting) == 1:

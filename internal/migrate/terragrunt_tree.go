@@ -30,8 +30,6 @@ type tree struct {
 	additions map[string]string
 	// declared has the module's inputs, if it is on this machine.
 	declared map[string]bool
-	// wrappers are the migrations of the local modules that units run.
-	wrappers []*Migration
 }
 
 // unit is a folder with a terragrunt.hcl.
@@ -65,7 +63,7 @@ func planTree(root string, options Options) (m *Migration, err error) {
 		return nil, fmt.Errorf("%s holds Terragrunt units, and no resources; with --resource, name the folder of the module that they run", options.Dir)
 	}
 	t := &tree{
-		Migration: &Migration{reported: map[Finding]bool{}}, options: options, includers: map[string]int{},
+		Migration: &Migration{}, options: options, includers: map[string]int{},
 		users: map[terragrunt.Place][]*unit{}, readers: map[terragrunt.Place][]*unit{}, additions: map[string]string{},
 	}
 	t.tree = t
@@ -102,7 +100,7 @@ func planTree(root string, options Options) (m *Migration, err error) {
 func (t *tree) reader(texts map[string][]byte) *terragrunt.Reader {
 	reader := &terragrunt.Reader{Base: t.stack.root.dir, Texts: map[string][]byte{}}
 	for name := range t.stack.journal.Files {
-		path := filepath.Join(t.stack.root.dir, localPath(name))
+		path := t.stack.resolve(name)
 		if file, err := t.stack.loadFile(path); err == nil {
 			reader.Texts[path] = []byte(file.Content)
 		}
@@ -214,11 +212,11 @@ func (t *tree) classify() {
 		case isFolder(dir):
 			if _, seen := calls[dir]; !seen {
 				s, err := loadStack(dir, t.target)
-				if calls[dir] = err == nil && len(s.retired)+len(s.migrated) > 0; err != nil {
+				if calls[dir] = err == nil && s.callsEither(); err != nil {
 					t.recurringTodo(t.sourceOf(u), "This module could not be read, and may call the retired one: %v", err)
-				} else if i := slices.IndexFunc(s.root.blocks(), func(block *tfsource.Node) bool { return block.Name == "resource" && kindOf(block) == clusterType }); i >= 0 {
+				} else if found := s.bareClusters(); len(found) > 0 {
 					t.note(t.sourceOf(u), "This module has a cluster that is written as resources. To turn it into a call of the module, run migrate on %s with --resource %s.",
-						t.stack.name(dir), strings.Join(s.root.blocks()[i].Labels, "."))
+						t.stack.name(dir), found[0].prefixes[0]+found[0].localAddress())
 				}
 			}
 			u.wrapped = calls[dir]
@@ -234,14 +232,14 @@ func (u *unit) moduleSource() string {
 	return u.source.Address
 }
 
-// node returns the editable form of an entry, and what holds it, or nils.
-func (t *tree) node(place terragrunt.Place) (found, parent *tfsource.Node) {
+// node returns the editable form of an entry, or nil.
+func (t *tree) node(place terragrunt.Place) *tfsource.Node {
 	if place.Path == "" {
-		return nil, nil
+		return nil
 	}
 	file, err := t.stack.loadFile(place.Path)
 	if err != nil {
-		return nil, nil
+		return nil
 	}
 	return file.At(place.Offset)
 }
@@ -249,7 +247,7 @@ func (t *tree) node(place terragrunt.Place) (found, parent *tfsource.Node) {
 // sourceOf is where to say something about a whole unit: at its source if that is in its own file.
 func (t *tree) sourceOf(u *unit) *tfsource.Node {
 	if sources := u.Sources(); len(sources) > 0 && sources[len(sources)-1].Path == u.Path() {
-		if node, _ := t.node(sources[len(sources)-1].Place); node != nil {
+		if node := t.node(sources[len(sources)-1].Place); node != nil {
 			return node
 		}
 	}
@@ -265,7 +263,7 @@ func (t *tree) reportOldOutputs() {
 	}
 	for _, u := range slices.Concat(t.units, t.outside) {
 		for _, output := range u.Outputs() {
-			if node, _ := t.node(output.Place); moved[output.Dir] && oldOutputs.FindString(output.Name) == output.Name && node != nil {
+			if node := t.node(output.Place); moved[output.Dir] && oldOutputs.FindString(output.Name) == output.Name && node != nil {
 				t.todo(node, "%s has no output %s any more. Read its successor, from the table of outputs in docs/migrating.md.", t.stack.name(output.Dir), output.Name)
 			}
 		}
@@ -275,8 +273,7 @@ func (t *tree) reportOldOutputs() {
 // reportOtherFiles finds the retired module in files that no unit uses.
 func (t *tree) reportOtherFiles() {
 	t.stack.walk(func(path string) {
-		inPart := slices.ContainsFunc(t.wrappers, func(part *Migration) bool { return part.stack.files[path] != nil })
-		if !inPart && (tfsource.IsConfig(filepath.Base(path)) || filepath.Ext(path) == ".hcl") {
+		if !slices.ContainsFunc(t.wrappers, func(part *Migration) bool { return part.stack.files[path] != nil }) {
 			t.reportOtherFile(path)
 		}
 	})

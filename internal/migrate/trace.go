@@ -91,10 +91,7 @@ func (s *sources) add(mod *module, expr string, seen map[*tfsource.Node]bool) {
 }
 
 func (mod *module) call(name string) *call {
-	if i := slices.IndexFunc(mod.calls, func(c *call) bool { return c.name == name }); i >= 0 {
-		return mod.calls[i]
-	}
-	return nil
+	return first(mod.calls, func(c *call) bool { return c.name == name })
 }
 
 // outputs returns the value of the output that the steps after a call's name lead to, or of all.

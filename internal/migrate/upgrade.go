@@ -4,7 +4,6 @@ import (
 	"compress/gzip"
 	_ "embed"
 	"io"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -101,8 +100,8 @@ func (t *typeChanges) add(word string) {
 
 // renameOf returns what becomes of an argument. Its to is "" if the argument has no successor.
 func (u upgrade) renameOf(kind, path string) (rule rename, isLost bool) {
-	if i := slices.IndexFunc(u.reshaped[kind], func(rule rename) bool { return rule.from == path }); i >= 0 {
-		return u.reshaped[kind][i], true
+	if rule = renameIn(u.reshaped[kind], path); rule.to != "" {
+		return rule, true
 	}
 	rule, isLost = u.types()[kind].lost[path]
 	return rule, isLost

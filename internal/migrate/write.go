@@ -91,7 +91,13 @@ func (m *Migration) Write(ctx context.Context) error {
 	if err := os.Remove(journalPath); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return m.tree.writeWrappers(ctx)
+	// These come after the units, so that a run which stops in between finds the modules still to move.
+	for _, part := range m.wrappers {
+		if err := part.Write(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // removeDrafts deletes the temporary files of a run that was killed while it wrote one.

@@ -17,6 +17,9 @@ var (
 	relative  = regexp.MustCompile(`^\.\.?([/\\]|$)`)
 )
 
+// IsLocal reports whether Terraform takes a source for a path from the calling module.
+func IsLocal(source string) bool { return relative.MatchString(source) }
+
 // Folder returns the folder of the module that runs on a major version: "" for the root.
 func Folder(azurerm int) string {
 	if azurerm == 5 {
@@ -56,7 +59,7 @@ func Join(root, folder string) string {
 	}
 	location, query, hasQuery := strings.Cut(root, "?")
 	location = strings.TrimRight(location, `/\`)
-	if relative.MatchString(root) || subfolder.MatchString(location) {
+	if IsLocal(root) || subfolder.MatchString(location) {
 		location += "/" + folder
 	} else {
 		// With a double slash Terraform copies the whole module, in which the folder finds its submodules.

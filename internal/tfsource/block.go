@@ -83,6 +83,15 @@ func (n *Node) Walk(visit func(*Node)) {
 	}
 }
 
+// EachAttr visits the arguments of the blocks that Walk does.
+func (n *Node) EachAttr(visit func(*Node)) {
+	n.Walk(func(block *Node) {
+		for _, attr := range block.Attrs() {
+			visit(attr)
+		}
+	})
+}
+
 // OfType returns the blocks of one type.
 func OfType(blocks []*Node, blockType string) []*Node {
 	return filter(blocks, func(block *Node) bool { return block.Name == blockType })

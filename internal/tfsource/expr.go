@@ -128,6 +128,17 @@ func endsInHeredoc(expr string) bool {
 	return len(tokens) > 2 && tokens[len(tokens)-3].Type == hclsyntax.TokenCHeredoc
 }
 
+// CommentsIn returns the comments in native code, without their line ends.
+func CommentsIn(code string) []string {
+	var comments []string
+	for _, token := range lex(code + "\n") {
+		if token.Type == hclsyntax.TokenComment {
+			comments = append(comments, strings.TrimRight(string(token.Bytes), "\r\n"))
+		}
+	}
+	return comments
+}
+
 func lex(text string) hclsyntax.Tokens {
 	tokens, _ := hclsyntax.LexConfig([]byte(text), "", hcl.InitialPos)
 	return tokens

@@ -2,19 +2,19 @@ package tfsource
 
 import "github.com/hashicorp/hcl/v2/hclsyntax"
 
-// At returns the argument or entry that starts at an offset, and the node that holds it, or nils.
+// At returns the argument or entry that starts at an offset, or nil.
 // It looks into the arguments of calls too, as in merge(local.shared, { name = "a" }).
-func (n *Node) At(offset int) (found, parent *Node) {
+func (n *Node) At(offset int) *Node {
 	for _, child := range n.Parts() {
 		if child.added || offset < child.start || offset >= child.end {
 			continue
 		}
 		if child.start == offset && !child.isElement() {
-			return child, n
+			return child
 		}
 		return child.At(offset)
 	}
-	return nil, nil
+	return nil
 }
 
 // Parts returns all that a node holds or, if its value is a call, the arguments.

@@ -182,9 +182,11 @@ func filter(nodes []*Node, keep func(*Node) bool) []*Node {
 	return kept
 }
 
-// Expr returns an argument's value as a native expression, and "" for a native block.
+// Expr returns an argument's value as a native expression, and "" for a native block or a nil Node.
 func (n *Node) Expr() string {
 	switch {
+	case n == nil:
+		return ""
 	case n.expr != nil:
 		return *n.expr
 	case n.value == nil:

@@ -185,10 +185,8 @@ func (n *Node) removal() Edit {
 	text := n.File.Content
 	indent, first := n.indent()
 	var kept string
-	for _, token := range lex(text[n.start:n.cutEnd()] + "\n") {
-		if token.Type == hclsyntax.TokenComment {
-			kept += strings.TrimRight(string(token.Bytes), "\r\n") + "\n" + indent
-		}
+	for _, comment := range CommentsIn(text[n.start:n.cutEnd()]) {
+		kept += comment + "\n" + indent
 	}
 	rest := strings.TrimLeft(text[n.cutEnd():], " \t")
 	if after := strings.TrimPrefix(rest, "\r"); first && strings.HasPrefix(after, "\n") {

@@ -1,8 +1,6 @@
 package migrate_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,15 +12,12 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
 
 func TestBareClustersBecomeCallsAndNothingChangesInAzure(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
-	code, err := os.ReadFile("testdata/bare/main.tf")
-	require.NoError(t, err)
-	dir := scratch.Dir(t, map[string]string{"main.tf": string(code)})
+	dir := scratch.Dir(t, map[string]string{"main.tf": scratch.Read(t, "testdata/bare")["main.tf"]})
 	azure := holdfasttest.StartAzure(t)
 	old := holdfasttest.NewStack(t, azure, dir, holdfasttest.Options{})
 	old.Apply()
@@ -32,14 +27,11 @@ func TestBareClustersBecomeCallsAndNothingChangesInAzure(t *testing.T) {
 	}
 	require.NoError(t, azure.Update(shop, func(body armsim.Object) { body.Set("tags.owner", "policy") }))
 
-	for _, name := range []string{"shop", "plain", "shop"} {
-		got := clitest.Run(t, string(old.State()), "migrate", dir, "--source", testenv.Path(), "--resource", "azurerm_kubernetes_cluster."+name, "--state", "-", "--write")
-		require.Zero(t, got.Code, got.Stdout+got.Stderr)
+	for _, name := range []string{"shop", "plain"} {
+		write(t, dir, old.State(), "--resource", "azurerm_kubernetes_cluster."+name)
 	}
-	converted, err := os.ReadFile(filepath.Join(dir, "main.tf"))
-	require.NoError(t, err)
 	for _, kept := range []string{"# The shop's cluster.\nmodule \"shop\"", "# Billing knows it by this name.", "# Only the system's own pods run here.", "in var.pools", "in var.days"} {
-		assert.Contains(t, string(converted), kept)
+		assert.Contains(t, scratch.Read(t, dir)["main.tf"], kept)
 	}
 
 	stack := old.Upgrade(dir)

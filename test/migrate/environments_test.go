@@ -1,18 +1,15 @@
 package migrate_test
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
 
 // turnOnEntra makes a deployment one whose sign-in named no tenant, so that Azure filled it in.
@@ -28,7 +25,7 @@ func TestOneRunServesEveryEnvironment(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	dir, outside := unpack(t, "environments"), t.TempDir()
-	args := []string{"migrate", dir, "--source", testenv.Path(), "--write"}
+	var args []string
 	states, clouds := map[string][]byte{}, map[string]*holdfasttest.Azure{}
 	for _, name := range []string{"dev", "prod"} {
 		deployed := redeploy(t, "9.4.1-subnet-roles", "module.aks", renamed(name)...)
@@ -36,13 +33,10 @@ func TestOneRunServesEveryEnvironment(t *testing.T) {
 			deployed.turnOnEntra()
 		}
 		states[name], clouds[name] = combine(t, deployed)
-		require.NoError(t, os.WriteFile(filepath.Join(outside, name), states[name], 0o600))
+		scratch.Write(t, outside, map[string]string{name: string(states[name])})
 		args = append(args, "--env", filepath.Join(outside, name)+","+filepath.Join(dir, name+".tfvars"))
 	}
-	got := clitest.Run(t, "", args...)
-	require.Zero(t, got.Code, got.Stdout+got.Stderr)
-	assert.Regexp(t, `prod +1 +1.33.0 +prod.tfvars +k8s = "1.33.0"`, got.Stdout)
-	assert.Contains(t, clitest.Run(t, "", args...).Stdout, "Nothing to migrate")
+	assert.Regexp(t, `prod +1 +1.33.0 +prod.tfvars +k8s = "1.33.0"`, write(t, dir, nil, args...))
 
 	files := scratch.Read(t, dir)
 	for name, state := range states {
@@ -57,8 +51,7 @@ func TestTheMigratedCodePlansANewEnvironment(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	dir := unpack(t, "unbuilt")
-	got := clitest.Run(t, "", "migrate", dir, "--source", testenv.Path(), "--write", "--env", ","+filepath.Join(dir, "new.tfvars"))
-	require.Zero(t, got.Code, got.Stdout+got.Stderr)
+	write(t, dir, nil, "--env", ","+filepath.Join(dir, "new.tfvars"))
 
 	planned := holdfasttest.NewStack(t, holdfasttest.StartAzure(t), dir, holdfasttest.Options{}).Plan().Struct().ResourcePlannedValuesMap
 	for _, call := range []string{"module.direct", "module.wrapped.module.aks"} {

@@ -5,7 +5,6 @@ package migrate_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -23,7 +22,7 @@ import (
 )
 
 // write migrates the stack, which must leave no work, and checks that a second run finds none.
-func write(t *testing.T, dir string, state []byte, flags ...string) {
+func write(t *testing.T, dir string, state []byte, flags ...string) (output string) {
 	t.Helper()
 	args := append([]string{"migrate", dir, "--source", testenv.Path(), "--write"}, flags...)
 	if state != nil {
@@ -31,9 +30,10 @@ func write(t *testing.T, dir string, state []byte, flags ...string) {
 	}
 	got := clitest.Run(t, string(state), args...)
 	require.Zero(t, got.Code, got.Stdout+got.Stderr)
-	got = clitest.Run(t, string(state), args...)
-	require.Zero(t, got.Code, got.Stderr)
-	require.Contains(t, got.Stdout, "Nothing to migrate")
+	again := clitest.Run(t, string(state), args...)
+	require.Zero(t, again.Code, again.Stderr)
+	require.Contains(t, again.Stdout, "Nothing to migrate")
+	return got.Stdout
 }
 
 // upgrade proves that the stack keeps everything in Azure, gains nothing there, and settles.
@@ -89,19 +89,15 @@ func TestEveryRecordedStackMovesWithNothingDestroyed(t *testing.T) {
 }
 
 func TestTheCommandPrintsADiffUnlessToldToWrite(t *testing.T) {
-	old := recorded.Load(t, "4.16.0-generated-key")
-	dir := old.WriteRetired(t)
-	before, err := os.ReadFile(filepath.Join(dir, "main.tf"))
-	require.NoError(t, err)
+	dir := recorded.Load(t, "4.16.0-generated-key").WriteRetired(t)
+	before := scratch.Read(t, dir)
 
 	got := clitest.Run(t, "", "migrate", dir, "--source", testenv.Path())
 	assert.Zero(t, got.Code, got.Stderr)
 	assert.Contains(t, got.Stdout, "\n+  admin_username = \"azureuser\"\n")
 	assert.Contains(t, got.Stdout, "\n+  location = \"westeurope\"\n")
 	assert.NotContains(t, got.Stdout, "PRIVATE KEY")
-	after, err := os.ReadFile(filepath.Join(dir, "main.tf"))
-	require.NoError(t, err)
-	assert.Equal(t, before, after)
+	assert.Equal(t, before, scratch.Read(t, dir))
 }
 
 func TestWorkLeftExitsTwo(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -153,8 +152,7 @@ func TestATreeMovesWithNothingDestroyed(t *testing.T) {
 func rehearseOnState(t *testing.T, unit, state string, azure armsim.Snapshot) {
 	snapshot, err := json.Marshal(azure)
 	require.NoError(t, err)
-	path := filepath.Join(t.TempDir(), "azure.json")
-	require.NoError(t, os.WriteFile(path, snapshot, 0o600))
+	path := filepath.Join(scratch.Dir(t, files{"azure.json": string(snapshot)}), "azure.json")
 	outputs, err := terragrunt(t, filepath.Join(unit, "../../network"), map[string]string{"TG_LOG_LEVEL": "error"}, "output", "-json")
 	require.NoError(t, err, outputs)
 

@@ -23,8 +23,10 @@ type Conversion struct {
 	Cluster *tfsource.Node
 	// Source is the module's address as seen from the folder.
 	Source string
-	// Deployed are the folder's resources in every state that is at hand.
+	// Deployed are the folder's resources in every state that is at hand, if one has the cluster.
 	Deployed []tfstate.Resource
+	// OthersDeployed is set if the code seems to have environments whose states are not at hand.
+	OthersDeployed bool
 	// Azurerm5 is set if Source is the module for azurerm 5.
 	Azurerm5 bool
 	// Todo records work that is left for the user, and Note what they should know.
@@ -40,9 +42,8 @@ type Conversion struct {
 // Run makes the edits, and returns the name of the module call.
 func (c *Conversion) Run() (string, error) {
 	cluster := c.newResource(aksargs.Cluster, c.Cluster)
-	keys, known := cluster.instanceKeys()
-	if !known {
-		return "", fmt.Errorf("%s: the instances of %s are not known, and each needs a moved block; give the state with --state or --env", c.Cluster.Position(), cluster.address())
+	if !cluster.instancesKnown() {
+		return "", fmt.Errorf("%s: the instances of %s are not known, and each needs a moved block; give a state that has them with --state or --env", c.Cluster.Position(), cluster.address())
 	}
 	c.name = c.freeName()
 	c.pools = c.findPools()
@@ -57,14 +58,22 @@ func (c *Conversion) Run() (string, error) {
 	if c.readWhole {
 		call += "\n" + cluster.standIn()
 	}
-	for _, key := range keys {
-		call += "\n" + moved(cluster.address()+key, "module."+c.name+key+"."+aksargs.Cluster.Type+".main")
-	}
-	c.Cluster.Replace(formatted(call))
+	call += "\n" + cluster.moves(func(key string) string { return "module." + c.name + key + "." + aksargs.Cluster.Type + ".main" })
+	c.Cluster.Replace(formatted(commentsLeftOut(c.Cluster, call) + call))
 	for _, p := range c.pools {
-		p.block.Replace(formatted(p.moves()))
+		p.block.Replace(formatted(commentsLeftOut(p.block, call) + p.moves(p.newAddress)))
 	}
 	return c.name, nil
+}
+
+// commentsLeftOut returns those that found no place in the call, such as the ones in a lifecycle block.
+func commentsLeftOut(block *tfsource.Node, call string) (lines string) {
+	for _, comment := range tfsource.CommentsIn(block.Source()) {
+		if !strings.Contains(call, strings.TrimSpace(comment)) {
+			lines += comment + "\n"
+		}
+	}
+	return lines
 }
 
 func (c *Conversion) freeName() string {
@@ -89,8 +98,6 @@ func (c *Conversion) blocks(blockType string) []*tfsource.Node {
 	}
 	return blocks
 }
-
-func moved(from, to string) string { return fmt.Sprintf("moved {\nfrom = %s\nto = %s\n}\n", from, to) }
 
 func formatted(code string) string {
 	return strings.TrimSpace(string(hclwrite.Format([]byte(strings.ReplaceAll(code, "\r\n", "\n")))))

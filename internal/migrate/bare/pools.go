@@ -9,6 +9,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
 // pool is a node pool resource that becomes entries of node_pools.
@@ -47,19 +48,18 @@ func (c *Conversion) findPools() []*pool {
 // convert works out the pool's inputs, or says what is in the way.
 func (p *pool) convert() (obstacle string) {
 	repeated := p.newResource(aksargs.Cluster, p.Cluster).repetition()
-	_, keysKnown := p.instanceKeys()
 	switch {
 	case p.block.File.IsJSON():
 		return "It is written in JSON."
 	case repeated != nil && !isZeroOrOne(repeated.Expr()):
 		return "Its cluster is repeated, so only you can say which instance it belongs to."
-	case !keysKnown:
+	case !p.instancesKnown():
 		return "Its instances are not known without --state or --env."
-	case exprOf(p.block.Attr("provider")) != exprOf(p.Cluster.Attr("provider")):
+	case p.block.Attr("provider").Expr() != p.Cluster.Attr("provider").Expr():
 		return "It has another provider configuration than its cluster."
 	}
 	for _, waitsFor := range p.block.Attr("depends_on").Elements() {
-		if !strings.HasPrefix(waitsFor.Source(), aksargs.Cluster.Type) && !strings.Contains(exprOf(p.Cluster.Attr("depends_on")), waitsFor.Source()) {
+		if !strings.HasPrefix(waitsFor.Source(), aksargs.Cluster.Type) && !strings.Contains(p.Cluster.Attr("depends_on").Expr(), waitsFor.Source()) {
 			return fmt.Sprintf("It depends on %s, and an entry of node_pools cannot.", waitsFor.Source())
 		}
 	}
@@ -83,23 +83,15 @@ func (p *pool) convert() (obstacle string) {
 	return ""
 }
 
-func exprOf(attr *tfsource.Node) string {
-	if attr == nil {
-		return ""
-	}
-	return attr.Expr()
-}
-
 func (p *pool) createsFirst() bool {
-	return exprOf(p.lifecycleSetting("create_before_destroy")) == "true"
+	return p.lifecycleSetting("create_before_destroy").Expr() == "true"
 }
 
 // keepAsDeployed writes what the module would otherwise choose differently from azurerm.
 func (p *pool) keepAsDeployed() {
 	p.leaveCountToTheAutoscaler(p.inputs, "node_count")
-	if p.inputs.expr("auto_scaling_enabled") != "true" && p.inputs.get("node_count") == nil {
-		count, _ := p.deployed("node_count")
-		p.inputs = p.inputs.with("node_count", cmp.Or(count, "0"))
+	if scaled := p.inputs.expr("auto_scaling_enabled"); scaled != "true" && p.inputs.get("node_count") == nil {
+		p.keepSize(scaled)
 	}
 	if surge, _ := p.deployed("upgrade_settings.0.max_surge"); surge != "" {
 		p.inputs = p.inputs.with("upgrade_settings", "{ max_surge = "+tfsource.Quote(surge)+" }")
@@ -107,6 +99,22 @@ func (p *pool) keepAsDeployed() {
 	p.inputs = p.inputs.with("vm_size", "null")
 	p.inputs = append(p.inputs, &input{name: "exact_name", expr: "true", before: "\n"})
 	p.inputs = p.inputs.with("create_before_destroy", fmt.Sprint(p.createsFirst()))
+}
+
+// keepSize covers a count that azurerm left as it found it. The module needs one, and a guess would
+// scale the pool.
+func (p *pool) keepSize(scaled string) {
+	fixed := slices.DeleteFunc(p.instances(), func(one tfstate.Resource) bool {
+		return one.Text("auto_scaling_enabled") == "true" || one.Text("enable_auto_scaling") == "true"
+	})
+	switch count, agreed := common(fixed, "node_count"); {
+	case len(fixed) > 0 && !agreed || len(p.Deployed) == 0:
+		p.Todo(p.Cluster, "%s sets no node_count, and no state shows one size for it. Set node_count in node_pools to the size that is deployed.", p.address())
+	case isConstant(scaled):
+		p.inputs = p.inputs.with("node_count", cmp.Or(count, "0"))
+	default:
+		p.inputs = p.inputs.with("node_count", tfsource.Operand(scaled)+" == true ? null : "+cmp.Or(count, "0"))
+	}
 }
 
 // nodePools is the value of the module's input.
@@ -173,13 +181,4 @@ func (p *pool) newAddress(index string) string {
 		name = "node_pool_create_before_destroy"
 	}
 	return fmt.Sprintf("%s.%s.%s[%s]", p.call(), aksargs.Pool.Type, name, p.key(index))
-}
-
-func (p *pool) moves() string {
-	var blocks []string
-	keys, _ := p.instanceKeys()
-	for _, index := range keys {
-		blocks = append(blocks, moved(p.address()+index, p.newAddress(index)))
-	}
-	return strings.Join(blocks, "\n")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/secret"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
@@ -46,11 +47,7 @@ func (c *Conversion) eachArgument(visit func(top, attr *tfsource.Node)) {
 			if converted || top.Name == "moved" || top.Name == "removed" {
 				continue
 			}
-			top.Walk(func(block *tfsource.Node) {
-				for _, attr := range block.Attrs() {
-					visit(top, attr)
-				}
-			})
+			top.EachAttr(func(attr *tfsource.Node) { visit(top, attr) })
 		}
 	}
 }
@@ -105,15 +102,22 @@ func (c *Conversion) redirectCluster(top, attr *tfsource.Node, used reference) [
 	return nil
 }
 
-var attributePath = regexp.MustCompile(`^(\.\w+|\[0])*`)
+var (
+	attributePath = regexp.MustCompile(`^(\.\w+|\[0])*`)
+	attributeStep = regexp.MustCompile(`\.(\w+)(\[0]|\.0)?`)
+)
 
 // argumentFor stands the cluster's own expression in for a reference to one of its arguments.
 func (c *Conversion) argumentFor(used reference) (edit tfsource.Edit, found bool) {
 	block, length := c.Cluster, 0
-	for _, step := range regexp.MustCompile(`\.(\w+)(\[0]|\.0)?`).FindAllStringSubmatch(attributePath.FindString(used.rest), -1) {
+	for _, step := range attributeStep.FindAllStringSubmatch(attributePath.FindString(used.rest), -1) {
 		if attr := block.Attr(step[1]); attr != nil {
 			expr := attr.Expr()
 			usable := !refersTo(expr, "each") && !refersTo(expr, "count") && !strings.Contains(used.index, "*")
+			if secret.IsName(attr.Name) {
+				// The provider marked it as sensitive. A copy of a literal would also show in the diff.
+				expr, usable = "sensitive("+tfsource.Argument(expr)+")", usable && !isConstant(expr)
+			}
 			return tfsource.Edit{Start: used.start, End: used.restStart() + length + len(step[1]) + 1, Text: tfsource.Operand(expr)}, usable
 		}
 		nested := tfsource.OfType(block.Nested(), step[1])

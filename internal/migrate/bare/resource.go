@@ -1,8 +1,9 @@
 package bare
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -42,7 +43,11 @@ func (r *resource) instances() []tfstate.Resource {
 
 // deployed returns an attribute on which all deployed instances agree.
 func (r *resource) deployed(path string) (value string, agreed bool) {
-	for i, instance := range r.instances() {
+	return common(r.instances(), path)
+}
+
+func common(instances []tfstate.Resource, path string) (value string, agreed bool) {
+	for i, instance := range instances {
 		if i > 0 && instance.Text(path) != value {
 			return "", false
 		}
@@ -51,30 +56,45 @@ func (r *resource) deployed(path string) (value string, agreed bool) {
 	return value, agreed
 }
 
-// instanceKeys lists the keys that need a moved block, as an address spells them. A block for an
-// instance that does not exist does no harm, so it lists those of the code and of every state.
-func (r *resource) instanceKeys() (keys []string, known bool) {
+func (r *resource) instancesKnown() bool {
+	_, inCode := r.keysInCode()
+	return inCode || len(r.Deployed) > 0
+}
+
+// moves returns a moved block for each instance. One for an instance that does not exist does no
+// harm, so they cover those of the code and of every state.
+func (r *resource) moves(to func(key string) string) string {
+	keys, inCode := r.keysInCode()
+	if !inCode && r.OthersDeployed {
+		r.Todo(r.block, "Other variable files suggest more environments, whose instances of %s would be destroyed without moved blocks. Add those, or run migrate on the old code with --env for each.", r.address())
+	}
+	for _, instance := range r.instances() {
+		keys = append(keys, instance.Index)
+	}
+	var blocks []string
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+		blocks = append(blocks, fmt.Sprintf("moved {\nfrom = %s\nto = %s\n}\n", r.address()+key, to(key)))
+	}
+	return strings.Join(blocks, "\n")
+}
+
+// keysInCode returns the instance keys as an address spells them, if the code tells.
+func (r *resource) keysInCode() (keys []string, known bool) {
 	repetition := r.repetition()
 	if repetition == nil {
 		return []string{""}, true
 	}
 	switch value := tfsource.Constant(repetition.Expr()); {
 	case isZeroOrOne(repetition.Expr()):
-		keys, known = []string{"[0]"}, true
+		return []string{"[0]"}, true
 	case value.IsKnown() && !value.IsNull() && value.Type() == cty.Number:
 		count, _ := value.AsBigFloat().Int64()
 		for i := range min(count, maxInstances) {
-			keys = append(keys, "["+strconv.FormatInt(i, 10)+"]")
+			keys = append(keys, fmt.Sprintf("[%d]", i))
 		}
-		known = true
-	default:
-		keys, known = literalKeys(repetition.Expr())
+		return keys, true
 	}
-	for _, instance := range r.instances() {
-		keys = append(keys, instance.Index)
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys), known || len(r.Deployed) > 0
+	return literalKeys(repetition.Expr())
 }
 
 // maxInstances is AKS's limit on the clusters of a subscription.
