@@ -118,9 +118,7 @@ func planStack(root string, options Options) (m *Migration, err error) {
 	if err := m.findClusters(); err != nil {
 		return nil, err
 	}
-	for _, c := range m.stack.retired {
-		c.release = m.detectRelease(c)
-	}
+	m.detectReleases()
 
 	m.reportOpenTodos()
 	m.reportCallsOutOfReach()

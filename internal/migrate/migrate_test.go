@@ -271,6 +271,12 @@ func FuzzPlan(f *testing.F) {
 		files:    map[string]string{"main.tf": scratch.Read(f, testenv.Path("test/migrate/testdata/bare"))["main.tf"]},
 		resource: clusterType + ".shop", state: parseState(f, clusterType+".shop {}"),
 	}}
+	// An old input that only a person can move keeps this unit among those that are translated.
+	cases = append(cases, testCase{files: map[string]string{
+		"root.hcl":         "locals { id = get_env(\"ID\") }\ninputs = { vnet_subnet_id = local.id, enable_auto_scaling = true, tracing_tags_enabled = false }",
+		"a/terragrunt.hcl": "include { path = \"../root.hcl\" }\nterraform { source = \"tfr:///Azure/aks/azurerm?version=9.4.1\" }",
+		"b/terragrunt.hcl": "include { path = \"../root.hcl\" }\nterraform { source = \"other\" }",
+	}})
 	for _, path := range paths {
 		cases = append(cases, loadCase(f, path))
 	}

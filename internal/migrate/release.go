@@ -77,8 +77,20 @@ var stateClues = map[string]release{
 	"null_resource.node_pool_orchestrator_version_keeper": {11, 11},
 }
 
-// detectRelease weighs the clues from the most to the least certain.
-func (m *Migration) detectRelease(c *call) release {
+// detectReleases weighs the clues from the most to the least certain.
+func (m *Migration) detectReleases() {
+	installed, byProvider := m.stack.installedModules(), m.releaseByProvider()
+	for _, c := range m.stack.retired {
+		c.release = m.releaseByCall(c)
+		key := installedKey(c.paths[0])
+		c.release.narrow(majorsAllowedBy(first(installed, func(entry installedModule) bool { return entry.Key == key }).Version))
+		if !c.origin.v4 {
+			c.release.narrow(byProvider)
+		}
+	}
+}
+
+func (m *Migration) releaseByCall(c *call) release {
 	r := everyRelease
 	source := c.origin
 	if source.v4 {
@@ -106,12 +118,6 @@ func (m *Migration) detectRelease(c *call) release {
 	if c.attr("prefix") == nil {
 		r.narrow(release{7, 11})
 	}
-	for _, installed := range m.stack.installedModules() {
-		if installed.Key == installedKey(c.paths[0]) {
-			r.narrow(majorsAllowedBy(installed.Version))
-		}
-	}
-	r.narrow(m.releaseByProvider(source))
 	return r
 }
 
@@ -135,10 +141,10 @@ func (k *cluster) release() release {
 }
 
 // releaseByProvider dates a call by the azurerm versions that the root module allows.
-func (m *Migration) releaseByProvider(source *retiredSource) release {
+func (m *Migration) releaseByProvider() release {
 	r := everyRelease
 	for _, required := range m.stack.root.requirements() {
-		if required.provider != "azurerm" || source.v4 {
+		if required.provider != "azurerm" {
 			continue
 		}
 		azurerm := majorsAllowedBy(required.constraint)

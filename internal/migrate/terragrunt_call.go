@@ -95,7 +95,7 @@ func (t *tree) translate(u *unit) (err error) {
 		p.todo(c.at(), "Some inputs come from a command or a file that cannot be read, so they were not translated. Compare them with the table of inputs in docs/migrating.md.")
 	}
 	t.holdBackIgnored(u)
-	c.release = p.detectRelease(c)
+	p.detectReleases()
 	located := p.locate()
 	for _, rule := range callRules {
 		rule(p.Migration, c)

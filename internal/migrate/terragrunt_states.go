@@ -57,7 +57,11 @@ func (t *tree) unitOf(env Environment, candidates []*unit) (*unit, error) {
 	}
 	if dir != "" {
 		resolved, _ := realPath(dir)
-		fitting = where(candidates, func(u *unit) bool { return u.Dir == resolved })
+		isThere := func(u *unit) bool { return u.Dir == resolved }
+		fitting = where(candidates, isThere)
+		if u := first(t.units, isThere); len(fitting) == 0 && u != nil && u.Err() != nil {
+			return nil, fmt.Errorf("%s: %w", u.name, u.Err())
+		}
 	}
 	if dir == "" || len(env.VarFiles) == 0 && len(fitting) == 0 {
 		fitting = where(candidates, func(u *unit) bool { return len(candidates) == 1 || u.deployed(env.State) })

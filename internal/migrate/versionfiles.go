@@ -23,6 +23,12 @@ func (m *Migration) raiseInVarFiles() {
 		setting := group.env.setting(group.origin)
 		readers[setting] = append(readers[setting], group)
 	}
+	// suits remembers, for a setting that many environments read, whether a version suits them all.
+	type proposal struct {
+		setting *tfsource.Node
+		version string
+	}
+	suits := map[proposal]bool{}
 	for _, group := range groups {
 		env, first := group.env, group.pins[0]
 		if !first.movedOn() || !group.allWant(first.wanted()) {
@@ -30,9 +36,12 @@ func (m *Migration) raiseInVarFiles() {
 		}
 		const reason = "The cluster had moved past the version that was set."
 		setting, raised := env.setting(group.origin), tfsource.Quote(first.wanted())
-		suitsAll := !slices.ContainsFunc(readers[setting], func(other variablePins) bool { return !other.allWant(first.wanted()) })
+		proposed := proposal{setting, raised}
+		if _, seen := suits[proposed]; !seen {
+			suits[proposed] = !slices.ContainsFunc(readers[setting], func(other variablePins) bool { return !other.allWant(first.wanted()) })
+		}
 		switch {
-		case setting != nil && textOf(setting.Value()) == first.asked && suitsAll:
+		case setting != nil && textOf(setting.Value()) == first.asked && suits[proposed]:
 			setting.SetExpr(raised)
 			env.edited = append(env.edited, group.origin.String()+" = "+raised)
 		case env.own != nil && len(group.origin.steps) == 0 && env.own.Attr(group.origin.variable) == nil:

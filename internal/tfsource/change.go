@@ -43,9 +43,17 @@ func (n *Node) Replace(code string) { n.code = &code }
 // CommentOut turns the node into a comment. In JSON it deletes it.
 func (n *Node) CommentOut() { n.removed, n.commentedOut = true, true }
 
-// Comment puts a one-line comment above the node. JSON and Save have no place for one.
+// Comment puts a one-line comment above the node, unless it is there. JSON and Save have no place for one.
 func (n *Node) Comment(text string) {
 	text = strings.Join(strings.Fields(text), " ")
+	for line := n.Line - 1; line > 0 && !n.added; line-- {
+		above, isComment := strings.CutPrefix(strings.TrimSpace(n.File.Content[n.File.lineStarts[line-1]:n.File.lineStarts[line]]), "# ")
+		if above == text {
+			return
+		} else if !isComment {
+			break
+		}
+	}
 	if !slices.Contains(n.comments, text) {
 		n.comments = append(n.comments, text)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"sort"
 	"strings"
 )
 
@@ -37,14 +38,12 @@ func (f *File) Render() ([]byte, error) {
 func (f *File) LineMap() func(line int) int {
 	// Realigning moves no line.
 	edits := f.edits(forPeople)
+	gained := make([]int, len(edits)+1)
+	for i, edit := range edits {
+		gained[i+1] = gained[i] + f.linesGained(edit)
+	}
 	return func(line int) int {
-		start := f.lineStarts[line-1]
-		for _, edit := range edits {
-			if edit.End <= start {
-				line += f.linesGained(edit)
-			}
-		}
-		return line
+		return line + gained[sort.Search(len(edits), func(i int) bool { return edits[i].End > f.lineStarts[line-1] })]
 	}
 }
 
