@@ -60,7 +60,7 @@ func Run(ctx context.Context, request Request, connect func() (*azure.Client, er
 	if err != nil {
 		return Report{}, err
 	}
-	stack, err := read(ctx, client, id)
+	stack, err := read(ctx, client, id, azurerm)
 	if err != nil {
 		return Report{}, explain(err)
 	}
@@ -75,7 +75,7 @@ func Run(ctx context.Context, request Request, connect func() (*azure.Client, er
 	return report, err
 }
 
-func read(ctx context.Context, client *azure.Client, id string) (*stack, error) {
+func read(ctx context.Context, client *azure.Client, id string, azurerm int) (*stack, error) {
 	body, err := client.Get(ctx, id)
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func read(ctx context.Context, client *azure.Client, id string) (*stack, error) 
 	byName := func(a, b azure.Body) int { return strings.Compare(fmt.Sprint(a["name"]), fmt.Sprint(b["name"])) }
 	slices.SortFunc(live.pools, byName)
 	slices.SortFunc(live.maintenance, byName)
-	return live.stack()
+	return live.stack(azurerm)
 }
 
 func explain(err error) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 )
@@ -127,18 +128,12 @@ func TestSecretsBecomeSensitiveVariables(t *testing.T) {
 }
 
 func TestNoFileIsOverwritten(t *testing.T) {
-	vm, out := serve(t, "portal-vm", nil), t.TempDir()
+	vm, out := serve(t, "portal-vm", nil), scratch.Dir(t, map[string]string{"providers.tf": "mine"})
 	mine := filepath.Join(out, "providers.tf")
-	require.NoError(t, os.WriteFile(mine, []byte("mine"), 0o600))
 
 	_, err := vm.run(t, Request{ID: vm.id, Source: "../holdfast", Out: out})
 	require.ErrorContains(t, err, mine+" exists")
-	entries, err := os.ReadDir(out)
-	require.NoError(t, err)
-	assert.Len(t, entries, 1)
-	content, err := os.ReadFile(mine)
-	require.NoError(t, err)
-	assert.Equal(t, "mine", string(content))
+	assert.Equal(t, map[string]string{".": "", "providers.tf": "mine"}, scratch.Read(t, out))
 
 	_, err = vm.run(t, Request{ID: vm.id, Source: "../holdfast", Out: mine})
 	require.ErrorContains(t, err, "cannot be made a folder")

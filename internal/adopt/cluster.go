@@ -19,7 +19,7 @@ type liveCluster struct {
 
 // stack maps the cluster to the root module. Each input undoes what azurerm does to Azure's body
 // in a refresh, which is what makes the first plan quiet.
-func (live liveCluster) stack() (*stack, error) {
+func (live liveCluster) stack(azurerm int) (*stack, error) {
 	id := azure.ParseID(live.id)
 	cluster := newNode("cluster "+id.Name, live.body)
 	properties := cluster.at("properties")
@@ -44,7 +44,7 @@ func (live liveCluster) stack() (*stack, error) {
 		network(properties),
 		security(properties),
 		monitoring(properties),
-		addOns(properties),
+		addOns(properties, azurerm),
 		autoscaler(properties),
 	)
 	clusterLeftovers(cluster)

@@ -106,15 +106,11 @@ func kubernetesAccess(properties node) object {
 		entra.report(Unsupported, "managed", "azurerm 4 knows only managed Entra integration. Run az aks update --enable-aad, then adopt again.")
 	}
 	properties.ignore("oidcIssuerProfile.issuerURL")
-	return object{
-		{"role_based_access_control_enabled", properties.flagOr("enableRBAC", true)},
-		entra.clusterInput("azure_active_directory_role_based_access_control.tenant_id"),
-		entra.clusterInput("azure_active_directory_role_based_access_control.admin_group_object_ids"),
-		entra.clusterInput("azure_active_directory_role_based_access_control.azure_rbac_enabled"),
+	return slices.Concat(object{{"role_based_access_control_enabled", properties.flagOr("enableRBAC", true)}}, entra.clusterBlock("azure_active_directory_role_based_access_control"), object{
 		properties.clusterInput("local_account_disabled"),
 		properties.clusterInput("oidc_issuer_enabled"),
 		properties.clusterInput("workload_identity_enabled"),
-	}
+	})
 }
 
 func security(properties node) object {

@@ -29,10 +29,7 @@ func monitoring(properties node) object {
 	}
 	metrics := properties.at("azureMonitorProfile.metrics")
 	return append(inputs, object{
-		{"monitor_metrics", when(metrics.flag("enabled"), object{
-			metrics.clusterInput("monitor_metrics.annotations_allowed"),
-			metrics.clusterInput("monitor_metrics.labels_allowed"),
-		})},
+		{"monitor_metrics", when(metrics.flag("enabled"), metrics.clusterBlock("monitor_metrics"))},
 		properties.clusterInput("cost_analysis_enabled"),
 		paragraph,
 	}...)
@@ -47,7 +44,7 @@ func providerReadsAsOn(addOn node, path string, absent bool) bool {
 	return addOn.peek(path) != "false"
 }
 
-func addOns(properties node) object {
+func addOns(properties node, azurerm int) object {
 	profiles := properties.at("addonProfiles")
 	for _, name := range profiles.names() {
 		profiles.field(name).ignore("identity")
@@ -72,14 +69,11 @@ func addOns(properties node) object {
 			{"confidential_computing", when(enclave.flag("enabled"), object{
 				{"sgx_quote_helper_enabled", always{providerReadsAsOn(enclave, "config.ACCSGXQuoteHelperEnabled", false)}},
 			})},
-			{"workload_autoscaler_profile", when(scaling.has("keda", "verticalPodAutoscaler"), object{
-				scaling.clusterInput("workload_autoscaler_profile.keda_enabled"),
-				scaling.clusterInput("workload_autoscaler_profile.vertical_pod_autoscaler_enabled"),
-			})},
+			{"workload_autoscaler_profile", when(scaling.has("keda", "verticalPodAutoscaler"), scaling.clusterBlock("workload_autoscaler_profile"))},
 			{"web_app_routing", appRouting(properties.at("ingressProfile.webAppRouting"))},
 			{"service_mesh_profile", serviceMesh(properties.at("serviceMeshProfile"))},
 			{"bootstrap_profile", bootstrap(properties.at("bootstrapProfile"))},
-			{"node_provisioning_profile", nodeProvisioning(properties.at("nodeProvisioningProfile"))},
+			{"node_provisioning_profile", nodeProvisioning(properties.at("nodeProvisioningProfile"), azurerm)},
 			paragraph,
 		},
 	)
@@ -143,13 +137,8 @@ func serviceMesh(mesh node) value {
 		{"revisions", always{mesh.texts("istio.revisions")}},
 		{"external_ingress_gateway_enabled", gateways["external"]},
 		{"internal_ingress_gateway_enabled", gateways["internal"]},
-		{"certificate_authority", when(authority.has(""), object{
-			{"key_vault_id", authority.id("keyVaultId")},
-			authority.clusterInput("service_mesh_profile.certificate_authority.root_cert_object_name"),
-			authority.clusterInput("service_mesh_profile.certificate_authority.cert_chain_object_name"),
-			authority.clusterInput("service_mesh_profile.certificate_authority.cert_object_name"),
-			authority.clusterInput("service_mesh_profile.certificate_authority.key_object_name"),
-		})},
+		{"certificate_authority", when(authority.has(""), append(authority.clusterBlock("service_mesh_profile.certificate_authority", "key_vault_id"),
+			attribute{"key_vault_id", authority.id("keyVaultId")}))},
 	}
 }
 
@@ -158,10 +147,12 @@ func bootstrap(profile node) value {
 	return when(source == "Cache" || registry != nil, object{{"artifact_source", source}, {"container_registry_id", registry}})
 }
 
-func nodeProvisioning(profile node) value {
+func nodeProvisioning(profile node, azurerm int) value {
 	mode, pools := profile.oneOf("mode", "Manual", "Auto"), profile.oneOf("defaultNodePools", "Auto", "None")
-	if mode != "Auto" && pools != "None" {
-		return nil
+	chosen := mode == "Auto" || pools == "None"
+	// azurerm 5 sends the block even if the input is null.
+	if chosen || azurerm > 4 {
+		profile.required("defaultNodePools", pools, "Auto")
 	}
-	return object{{"mode", mode}, {"default_node_pools", profile.required("defaultNodePools", pools, "Auto")}}
+	return when(chosen, object{{"mode", mode}, {"default_node_pools", pools}})
 }

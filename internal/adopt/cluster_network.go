@@ -59,10 +59,7 @@ func advancedNetworking(profile node) value {
 	profile.is("security.advancedNetworkPolicies", "FQDN", "None")
 	profile.is("security.transitEncryption.type", "None")
 	profile.is("performance.accelerationMode", "None")
-	return object{
-		profile.clusterInput("network_profile.advanced_networking.observability_enabled"),
-		profile.clusterInput("network_profile.advanced_networking.security_enabled"),
-	}
+	return profile.clusterBlock("network_profile.advanced_networking")
 }
 
 func natGateway(profile node) value {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
@@ -16,40 +15,6 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfmodule"
 )
-
-// declared is what a module says of one input, or of one attribute inside it.
-type declared struct {
-	fallback cty.Value
-	nullable bool
-}
-
-// declarations reads a module's variables, keyed as the tables of defaults are.
-func declarations(t *testing.T, folder string) map[string]declared {
-	t.Helper()
-	found := map[string]declared{}
-	var descend func(path string, kind cty.Type, defaults *typeexpr.Defaults)
-	descend = func(path string, kind cty.Type, defaults *typeexpr.Defaults) {
-		if defaults == nil {
-			defaults = &typeexpr.Defaults{}
-		}
-		if kind.IsCollectionType() {
-			descend(path, kind.ElementType(), defaults.Children[""])
-		} else if kind.IsObjectType() {
-			for name, attributeType := range kind.AttributeTypes() {
-				fallback, hasDefault := defaults.DefaultValues[name]
-				found[path+"."+name] = declared{fallback, !hasDefault}
-				descend(path+"."+name, attributeType, defaults.Children[name])
-			}
-		}
-	}
-	module, err := tfmodule.Read(folder)
-	require.NoError(t, err)
-	for _, input := range module.Inputs {
-		found[input.Name] = declared{input.Default, input.Nullable}
-		descend(input.Name, input.Type, input.AttributeDefaults)
-	}
-	return found
-}
 
 // asTableEntry returns nil for a default that the tables leave out.
 func asTableEntry(fallback cty.Value, considered value) value {
@@ -103,16 +68,20 @@ func TestInputsAndDefaultsAreThoseOfTheModules(t *testing.T) {
 	} {
 		considered := map[string][]value{}
 		for _, resource := range c.fixtures {
-			s, err := read(t.Context(), resource.client, resource.id)
+			s, err := read(t.Context(), resource.client, resource.id, 4)
 			require.NoError(t, err)
 			collect(considered, "", s.inputs)
 		}
-		module := declarations(t, folder)
+		module, err := tfmodule.Read(folder)
+		require.NoError(t, err)
+		declared := module.Defaults()
 		for path, values := range considered {
-			if declaration, exists := module[path]; assert.True(t, exists, "the module has no input %s", path) {
-				assert.Equal(t, asTableEntry(declaration.fallback, values[0]), c.defaults[path], "the default of %s", path)
+			if fallback, exists := declared[path]; assert.True(t, exists, "the module has no input %s", path) {
+				assert.Equal(t, asTableEntry(fallback, values[0]), c.defaults[path], "the default of %s", path)
 				writesNull := slices.ContainsFunc(values, func(v value) bool { return equal(v, null{}) })
-				assert.False(t, writesNull && !declaration.nullable, "%s turns null into its default", path)
+				nullable := strings.Contains(path, ".") && fallback == cty.NilVal ||
+					slices.ContainsFunc(module.Inputs, func(input tfmodule.Input) bool { return input.Name == path && input.Nullable })
+				assert.False(t, writesNull && !nullable, "%s turns null into its default", path)
 			}
 		}
 		for path := range c.defaults {

@@ -2,18 +2,17 @@ package adopt
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/keycorpus"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 )
 
@@ -76,6 +75,13 @@ func TestWhatCannotBeExpressedIsListed(t *testing.T) {
 	}
 }
 
+func TestWhatOnlyAzurerm5WouldChangeIsListed(t *testing.T) {
+	cluster := serve(t, "portal-cluster", nil)
+	report, err := cluster.run(t, Request{ID: cluster.id, Source: "../holdfast", Out: t.TempDir(), Azurerm: 5})
+	require.NoError(t, err)
+	assert.Contains(t, report.Text(), "changed: cluster portal: properties.nodeProvisioningProfile.defaultNodePools")
+}
+
 func TestPoolThatCannotBeManagedIsNotImported(t *testing.T) {
 	report, main := serve(t, "portal-cluster", map[string]any{"properties.agentPoolProfiles.1.type": "VirtualMachines"}).adopt(t)
 	assert.Len(t, report.Imports, 1)
@@ -90,6 +96,26 @@ func TestMaintenanceThatAzurermCannotRead(t *testing.T) {
 		armsim.Object{"id": id + "other", "name": "other", "properties": window}).adopt(t)
 	require.Len(t, report.Findings, 2)
 	assert.Equal(t, []Kind{Changed, Unsupported}, []Kind{report.Findings[0].Kind, report.Findings[1].Kind})
+}
+
+// requireText fails unless text, written as a tag's name and value, reads back as itself.
+func requireText(t *testing.T, text string) {
+	t.Helper()
+	source := expression(dictionary{text: text})
+	require.Equal(t, map[string]cty.Value{text: cty.StringVal(text)}, tfsource.Constant(source).AsValueMap(), source)
+}
+
+func TestEveryShortRunOfTemplateCharactersStaysText(t *testing.T) {
+	var extend func(text string)
+	extend = func(text string) {
+		requireText(t, text)
+		for _, next := range `$%{~\` {
+			if len(text) < 5 {
+				extend(text + string(next))
+			}
+		}
+	}
+	extend("")
 }
 
 // Whatever a body holds, the stack parses, and a tag comes back as the text that it was.
@@ -112,13 +138,13 @@ func FuzzStack(f *testing.F) {
 		}
 		const id = "/subscriptions/s/resourceGroups/g/providers/n/t/name"
 		stacks := []*stack{vmStack(id, newNode(tag, body), newNode("", nil))}
-		if cluster, err := (liveCluster{id, body, []azure.Body{body}, []azure.Body{body}}).stack(); err == nil {
+		if cluster, err := (liveCluster{id, body, []azure.Body{body}, []azure.Body{body}}).stack(4); err == nil {
 			stacks = append(stacks, cluster)
 		}
 		for _, s := range stacks {
 			for _, file := range s.files(tag, 4) {
-				_, diagnostics := hclsyntax.ParseConfig([]byte(file.content), file.name, hcl.InitialPos)
-				require.Empty(t, diagnostics, fmt.Sprint(file))
+				_, err := tfsource.Parse(file.name, []byte(file.content))
+				require.NoError(t, err, file.content)
 			}
 		}
 	})

@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
@@ -20,6 +21,24 @@ func (n node) requiredInput(path string) attribute {
 	read := n.input(row)
 	n.required(n.pathTo(row), read.value, row.Default)
 	return read
+}
+
+// clusterBlock and poolBlock map each argument of a block, but for those of the given names.
+func (n node) clusterBlock(path string, except ...string) object {
+	return n.block(aksargs.Cluster.Row(path), except)
+}
+
+func (n node) poolBlock(path string, except ...string) object {
+	return n.block(aksargs.Pool.Row(path), except)
+}
+
+func (n node) block(block aksargs.Argument, except []string) (inputs object) {
+	for _, row := range block.Nested {
+		if !row.Deprecated && !slices.Contains(except, row.Name) {
+			inputs = append(inputs, n.input(row))
+		}
+	}
+	return inputs
 }
 
 // unless drops the value that Azure would choose anyway.

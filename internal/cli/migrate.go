@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -60,7 +59,7 @@ Exit codes: 0 all translated, 1 could not run, 2 work left for you, listed with 
 			}
 			options.Environments = append(options.Environments, migrate.Environment{Name: env.name, State: state, VarFiles: slices.Concat(*varFiles, env.varFiles)})
 		}
-		migration, err := planMigration(cmd.Context(), options)
+		migration, err := migrate.Plan(options)
 		if err == nil && *write {
 			err = migration.Write(cmd.Context())
 		}
@@ -80,23 +79,6 @@ Exit codes: 0 all translated, 1 could not run, 2 work left for you, listed with 
 		return err
 	}
 	return cmd
-}
-
-// planMigration returns at an interrupt. Planning only reads, so it can be left unfinished.
-func planMigration(ctx context.Context, options migrate.Options) (*migrate.Migration, error) {
-	var migration *migrate.Migration
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		migration, err = migrate.Plan(options)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return migration, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }
 
 func azurermFlag(cmd *cobra.Command) *int {

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,6 +19,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
@@ -194,10 +193,9 @@ func TestNoCommentIsLost(t *testing.T) {
 	eachCase(t, func(t *testing.T, _ string, c testCase) {
 		after := c.rendered(t)
 		for name, before := range c.files {
-			tokens, _ := hclsyntax.LexConfig([]byte(before), name, hcl.InitialPos)
-			for _, token := range tokens {
-				if token.Type == hclsyntax.TokenComment && strings.HasSuffix(name, ".tf") {
-					assert.Contains(t, after[name], strings.TrimSpace(string(token.Bytes)), name)
+			for _, comment := range tfsource.CommentsIn(before) {
+				if strings.HasSuffix(name, ".tf") {
+					assert.Contains(t, after[name], comment, name)
 				}
 			}
 		}

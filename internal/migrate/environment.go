@@ -95,16 +95,20 @@ func (env *environment) read(file *tfsource.File) {
 	}
 }
 
-// setting returns where a file sets a variable, or a part of one, and otherwise nil.
-func (env *environment) setting(of origin) *tfsource.Node {
-	node := env.settings[of.variable]
-	for _, step := range of.steps {
+// entryAt follows keys into a value that is written as objects, or returns nil.
+func entryAt(node *tfsource.Node, steps []string) *tfsource.Node {
+	for _, step := range steps {
 		if !node.IsObject() {
 			return nil
 		}
 		node = node.Attr(step)
 	}
 	return node
+}
+
+// setting returns where a file sets a variable, or a part of one, and otherwise nil.
+func (env *environment) setting(of origin) *tfsource.Node {
+	return entryAt(env.settings[of.variable], of.steps)
 }
 
 // setOwn gives a variable a value in this environment alone.

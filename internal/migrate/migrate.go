@@ -63,30 +63,30 @@ type change struct {
 	content []byte
 }
 
-// callRules run in order on each call of the retired module. Later rules see the new names.
-var callRules = []func(*Migration, *call){
-	(*Migration).renameInputs,
-	(*Migration).reshapeInputs,
-	(*Migration).dropInputs,
-	(*Migration).reportPatchedInputs,
-	(*Migration).reportRefusedValues,
-	(*Migration).migrateGateway,
-	(*Migration).migrateEntra,
-	(*Migration).migrateNetwork,
-	(*Migration).migratePools,
-	(*Migration).pinLocation,
-	(*Migration).pinDefaults,
-	(*Migration).pinIssuer,
-	(*Migration).pinProvisioning,
-	(*Migration).followVersions,
-	(*Migration).applyPoolOverlay,
-	(*Migration).keepCollectionRuleOff,
-	(*Migration).keepSolution,
-	(*Migration).noteLapsedDefaults,
-	(*Migration).reportUnknownInputs,
-	(*Migration).moveSubnetRoles,
-	(*Migration).reportUnknownSubnets,
-	(*Migration).swapSource,
+// translateCall runs the rules on a call of the retired module. Later rules see the new names.
+func (m *Migration) translateCall(c *call) {
+	m.renameInputs(c)
+	m.reshapeInputs(c)
+	m.dropInputs(c)
+	m.reportPatchedInputs(c)
+	m.reportRefusedValues(c)
+	m.migrateGateway(c)
+	m.migrateEntra(c)
+	m.migrateNetwork(c)
+	m.migratePools(c)
+	m.pinLocation(c)
+	m.pinDefaults(c)
+	m.pinIssuer(c)
+	m.pinProvisioning(c)
+	m.followVersions(c)
+	m.applyPoolOverlay(c)
+	m.keepCollectionRuleOff(c)
+	m.keepSolution(c)
+	m.noteLapsedDefaults(c)
+	m.reportUnknownInputs(c)
+	m.moveSubnetRoles(c)
+	m.reportUnknownSubnets(c)
+	m.swapSource(c)
 }
 
 // Plan reads the stack and works out the edits, without making any.
@@ -146,9 +146,7 @@ func planStack(root string, options Options) (m *Migration, err error) {
 func (m *Migration) rewrite() {
 	m.migrateOutputs()
 	for _, c := range m.stack.retired {
-		for _, rule := range callRules {
-			rule(m, c)
-		}
+		m.translateCall(c)
 	}
 	m.lift()
 	for _, mod := range m.stack.modules {

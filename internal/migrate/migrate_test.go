@@ -204,8 +204,8 @@ func TestBadInputGetsAClearError(t *testing.T) {
 		doubling[fmt.Sprint(level, "/main.tf")] = fmt.Sprintf("module \"a\" { source = \"../%d\" }\nmodule \"b\" { source = \"../%[1]d\" }", level+1)
 	}
 	for want, c := range map[string]struct {
-		files              map[string]string
-		dir, source, state string
+		files                        map[string]string
+		dir, source, state, resource string
 	}{
 		"missing is not a folder":                  {dir: "missing"},
 		"main.tf is not a folder":                  {files: map[string]string{"main.tf": retired}, dir: "main.tf"},
@@ -223,10 +223,11 @@ func TestBadInputGetsAClearError(t *testing.T) {
 		"more than 100000 module calls":            {files: doubling},
 		"left by an interrupted run, cannot be":    {files: map[string]string{"main.tf": retired, journalName: `{"format_version": 2}`}},
 		"terraform.tfstate is not valid JSON":      {files: map[string]string{"main.tf": retired, "terraform.tfstate": "hunter2"}},
+		"give a state that has them":               {files: map[string]string{"main.tf": `resource "azurerm_kubernetes_cluster" "c" { count = var.n }`}, state: "azurerm_subnet.a {}", resource: clusterType + ".c"},
 		"no cluster in module.aks; check that":     {files: map[string]string{"main.tf": retired}, state: "module.aks.azurerm_subnet.a {}"},
 		"it has module.old.azurerm_kubernetes":     {files: map[string]string{"main.tf": retired}, state: "module.old.azurerm_kubernetes_cluster.main {}"},
 	} {
-		options := Options{Dir: filepath.Join(scratch.Dir(t, c.files), c.dir), Source: cmp.Or(c.source, testSource)}
+		options := Options{Dir: filepath.Join(scratch.Dir(t, c.files), c.dir), Source: cmp.Or(c.source, testSource), Resource: c.resource}
 		if c.state != "" {
 			options.State = parseState(t, c.state)
 		}
@@ -273,8 +274,9 @@ func FuzzPlan(f *testing.F) {
 	}}
 	// An old input that only a person can move keeps this unit among those that are translated.
 	cases = append(cases, testCase{files: map[string]string{
-		"root.hcl":         "locals { id = get_env(\"ID\") }\ninputs = { vnet_subnet_id = local.id, enable_auto_scaling = true, tracing_tags_enabled = false }",
-		"a/terragrunt.hcl": "include { path = \"../root.hcl\" }\nterraform { source = \"tfr:///Azure/aks/azurerm?version=9.4.1\" }",
+		"root.hcl": "locals { id = get_env(\"ID\") }\ninputs = { vnet_subnet_id = local.id, enable_auto_scaling = true, tracing_tags_enabled = false }",
+		"a/terragrunt.hcl": "include { path = \"../root.hcl\" }\nterraform { source = \"tfr:///Azure/aks/azurerm?version=9.4.1\" }\n" +
+			"inputs = { deep = " + strings.Repeat("[", 100) + strings.Repeat("]", 100) + " }",
 		"b/terragrunt.hcl": "include { path = \"../root.hcl\" }\nterraform { source = \"other\" }",
 	}})
 	for _, path := range paths {

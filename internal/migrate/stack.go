@@ -109,7 +109,6 @@ func (s *stack) loadFiles(mod *module) error {
 	if err != nil {
 		return err
 	}
-	var overrides []*tfsource.File
 	for _, entry := range entries {
 		path := filepath.Join(mod.dir, entry.Name())
 		if !tfsource.IsConfig(entry.Name()) || isFolder(path) {
@@ -119,13 +118,10 @@ func (s *stack) loadFiles(mod *module) error {
 		if err != nil {
 			return err
 		}
-		if isOverride(file) {
-			overrides = append(overrides, file)
-		} else {
-			mod.files = append(mod.files, file)
-		}
+		mod.files = append(mod.files, file)
 	}
-	mod.files = append(mod.files, overrides...)
+	overrides := where(mod.files, isOverride)
+	mod.files = append(slices.DeleteFunc(mod.files, isOverride), overrides...)
 	return nil
 }
 

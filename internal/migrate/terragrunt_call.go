@@ -97,9 +97,7 @@ func (t *tree) translate(u *unit) (err error) {
 	t.holdBackIgnored(u)
 	p.detectReleases()
 	located := p.locate()
-	for _, rule := range callRules {
-		rule(p.Migration, c)
-	}
+	p.translateCall(c)
 	if !located {
 		c.remove("location")
 	}
@@ -107,7 +105,7 @@ func (t *tree) translate(u *unit) (err error) {
 	return nil
 }
 
-// renameOldInputs runs those of callRules that a unit still needs if its source was changed by hand.
+// renameOldInputs runs the rules that a unit still needs if its source was changed by hand.
 func (u *unit) renameOldInputs() {
 	p, c := u.part, u.part.call
 	p.translated, c.origin, c.release = true, &retiredSource{}, everyRelease

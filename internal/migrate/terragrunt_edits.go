@@ -47,7 +47,7 @@ func (w wishes) shared(place terragrunt.Place, units ...[]*unit) bool {
 // editOf reads what the rules did to a slot.
 func (p *unitCall) editOf(s *slot) (e edit) {
 	// An earlier run has cancelled an old input with this.
-	if p.call.origin == nil && s.layer > 0 && s.before == "null" && isRetiredInput(s.input) {
+	if p.call.origin == nil && s.before == "null" && isRetiredInput(s.input) {
 		return e
 	}
 	if e.removed, e.commentedOut = s.attr.Fate(); e.removed {

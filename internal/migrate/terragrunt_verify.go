@@ -107,12 +107,11 @@ func agree(name string, a, b cty.Value) bool {
 		return textOf(a) == textOf(b)
 	}
 	left, right := partsOf(a), partsOf(b)
-	for _, parts := range []map[string]cty.Value{left, right} {
-		for key := range parts {
-			null := cty.NullVal(cty.DynamicPseudoType)
-			if !agree("", cmp.Or(left[key], null), cmp.Or(right[key], null)) {
-				return false
-			}
+	null, either := cty.NullVal(cty.DynamicPseudoType), maps.Clone(left)
+	maps.Copy(either, right)
+	for key := range either {
+		if !agree("", cmp.Or(left[key], null), cmp.Or(right[key], null)) {
+			return false
 		}
 	}
 	return true

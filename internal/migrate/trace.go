@@ -119,13 +119,7 @@ func (mod *module) plain(expr string) string {
 			if len(syntax.Traversal) < 2 || syntax.Traversal.RootName() != "local" {
 				return expr
 			}
-			node := mod.locals[stepName(syntax.Traversal[1])]
-			for _, step := range syntax.Traversal[2:] {
-				if !node.IsObject() {
-					return expr
-				}
-				node = node.Attr(stepName(step))
-			}
+			node := entryAt(mod.locals[stepName(syntax.Traversal[1])], stepNames(syntax.Traversal[2:]))
 			if node == nil {
 				return expr
 			}

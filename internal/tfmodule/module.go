@@ -3,6 +3,7 @@
 package tfmodule
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -71,6 +72,29 @@ func Read(dir string) (*Module, error) {
 		return nil, fmt.Errorf("%s holds no .tf file", dir)
 	}
 	return module, nil
+}
+
+// Defaults returns those of the inputs and of the attributes inside them, by dotted path without
+// indexes or keys. What has no default has the zero value.
+func (m *Module) Defaults() map[string]cty.Value {
+	found := map[string]cty.Value{}
+	var descend func(path string, kind cty.Type, defaults *typeexpr.Defaults)
+	descend = func(path string, kind cty.Type, defaults *typeexpr.Defaults) {
+		defaults = cmp.Or(defaults, &typeexpr.Defaults{})
+		if kind.IsCollectionType() {
+			descend(path, kind.ElementType(), defaults.Children[""])
+		} else if kind.IsObjectType() {
+			for name, attributeType := range kind.AttributeTypes() {
+				found[path+"."+name] = defaults.DefaultValues[name]
+				descend(path+"."+name, attributeType, defaults.Children[name])
+			}
+		}
+	}
+	for _, input := range m.Inputs {
+		found[input.Name] = input.Default
+		descend(input.Name, input.Type, input.AttributeDefaults)
+	}
+	return found
 }
 
 func (m *Module) addFile(name string, source []byte) hcl.Diagnostics {

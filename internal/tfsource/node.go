@@ -222,11 +222,7 @@ func (n *Node) Text() (string, bool) {
 
 // IsTrue reports whether an argument was read as the constant true. The Node may be nil.
 func (n *Node) IsTrue() bool {
-	if n == nil || n.value == nil {
-		return false
-	}
-	value, _ := n.value.Value(nil)
-	return value.RawEquals(cty.True) || value.RawEquals(cty.StringVal("true"))
+	return n != nil && TextOf(n.Value()) == "true"
 }
 
 func literal(expression hcl.Expression) (string, bool) {

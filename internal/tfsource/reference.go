@@ -57,11 +57,8 @@ func addressOf(expression hcl.Expression) []string {
 func names(traversal hcl.Traversal) []string {
 	var steps []string
 	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			steps = append(steps, step.Name)
-		case hcl.TraverseAttr:
-			steps = append(steps, step.Name)
+		if _, isIndex := step.(hcl.TraverseIndex); !isIndex {
+			steps = append(steps, StepName(step))
 		}
 	}
 	return steps

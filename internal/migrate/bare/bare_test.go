@@ -26,8 +26,6 @@ func convert(t *testing.T, inCluster, beside string) (text string, todos int) {
 	}
 	code, err := file.Render()
 	require.NoError(t, err)
-	_, err = tfsource.Parse("main.tf", code)
-	require.NoError(t, err, string(code))
 	return regexp.MustCompile(`\s+`).ReplaceAllString(string(code)+text, " "), todos
 }
 

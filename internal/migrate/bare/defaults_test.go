@@ -8,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aksargs"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
@@ -16,35 +15,24 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
 )
 
-// defaultOf returns the module's default for an input or an attribute of one, as code.
-func defaultOf(module *tfmodule.Module, path string) string {
-	steps := strings.Split(strings.ReplaceAll(path, "[]", "."), ".")
-	input := module.Inputs[slices.IndexFunc(module.Inputs, func(input tfmodule.Input) bool { return input.Name == steps[0] })]
-	value, defaults := input.Default, input.AttributeDefaults
-	for _, step := range steps[1:] {
-		if value = cty.NilVal; defaults != nil {
-			value, defaults = defaults.DefaultValues[step], defaults.Children[step]
-		}
-	}
-	if value == cty.NilVal {
-		return "null"
-	}
-	return strings.Trim(tfsource.Literal(value), `"`)
-}
-
 func TestEveryDefaultThatDiffersFromTheProvidersIsWrittenOut(t *testing.T) {
 	module, err := tfmodule.Read(testenv.Path())
 	require.NoError(t, err)
+	declared := module.Defaults()
 	// azurerm requires the first three, and the last comes from the state.
 	elsewhere := []string{"agents_pool_name", "identity_type", "network_plugin", "agents_pool_max_surge"}
 
-	for table, prefix := range map[*aksargs.Resource]string{aksargs.Cluster: "", aksargs.Pool: "node_pools[]"} {
+	for table, prefix := range map[*aksargs.Resource]string{aksargs.Cluster: "", aksargs.Pool: "node_pools."} {
 		for _, row := range table.All() {
 			if row.Type == aksargs.Block || row.Input == "" || slices.Contains(elsewhere, row.Input) {
 				continue
 			}
-			path := strings.TrimPrefix(prefix+"."+row.Input, ".")
-			ours := defaultOf(module, path)
+			fallback, exists := declared[strings.ReplaceAll(prefix+row.Input, "[]", "")]
+			require.True(t, exists, row.Input)
+			ours := "null"
+			if !fallback.IsNull() {
+				ours = strings.Trim(tfsource.Literal(fallback), `"`)
+			}
 			isEmpty := slices.Contains([]string{"", "false", "0", "{}", "[]"}, ours)
 			same := ours == "null" || ours == cmp.Or(row.Default, "null") || isEmpty && row.Default == "" && (!row.Computed || row.Type == aksargs.Bool)
 			if _, written := providerDefaults[prefix+row.Input]; !same {

@@ -9,33 +9,20 @@ import (
 )
 
 // clusterOutputs maps an attribute of the cluster to the output with the same value.
-var clusterOutputs = map[string]string{
-	"id":                                 "aks_id",
-	"name":                               "aks_name",
-	"location":                           "location",
-	"fqdn":                               "cluster_fqdn",
-	"private_fqdn":                       "cluster_private_fqdn",
-	"portal_fqdn":                        "cluster_portal_fqdn",
-	"current_kubernetes_version":         "current_kubernetes_version",
-	"node_resource_group":                "node_resource_group",
-	"node_resource_group_id":             "node_resource_group_id",
-	"oidc_issuer_url":                    "oidc_issuer_url",
-	"kubelet_identity":                   "kubelet_identity",
-	"network_profile":                    "network_profile",
-	"kube_config_raw":                    "kube_config_raw",
-	"kube_admin_config_raw":              "kube_admin_config_raw",
-	"http_application_routing_zone_name": "http_application_routing_zone_name",
-	"azure_policy_enabled":               "azure_policy_enabled",
-	"open_service_mesh_enabled":          "open_service_mesh_enabled",
-}
+var clusterOutputs = alsoNamedAlike(
+	map[string]string{"id": "aks_id", "name": "aks_name", "fqdn": "cluster_fqdn", "private_fqdn": "cluster_private_fqdn", "portal_fqdn": "cluster_portal_fqdn"},
+	"location", "current_kubernetes_version", "node_resource_group", "node_resource_group_id", "oidc_issuer_url", "kubelet_identity", "network_profile",
+	"kube_config_raw", "kube_admin_config_raw", "http_application_routing_zone_name", "azure_policy_enabled", "open_service_mesh_enabled")
 
 // blockOutputs hold the one item of a block, or null.
-var blockOutputs = map[string]string{
-	"identity":                    "cluster_identity",
-	"oms_agent":                   "oms_agent",
-	"aci_connector_linux":         "aci_connector_linux",
-	"ingress_application_gateway": "ingress_application_gateway",
-	"key_vault_secrets_provider":  "key_vault_secrets_provider",
+var blockOutputs = alsoNamedAlike(map[string]string{"identity": "cluster_identity"},
+	"oms_agent", "aci_connector_linux", "ingress_application_gateway", "key_vault_secrets_provider")
+
+func alsoNamedAlike(outputs map[string]string, names ...string) map[string]string {
+	for _, name := range names {
+		outputs[name] = name
+	}
+	return outputs
 }
 
 // credentialPrefixes start the names of the outputs that hold the attributes of a block.
