@@ -24,6 +24,7 @@ func TestSecretsAreMaskedAndLinesStayInPlace(t *testing.T) {
 		`source = "git::https://hunter2hunter2hunter2@github.com/Azure/terraform-azurerm-aks.git"`,
 		`source = "git::ssh://git@github.com/Azure/terraform-azurerm-aks.git?sshkey=hunter2"`,
 		`source = "git::https://hunter2hunter2hunter2:x-oauth-basic@github.com/a/b.git"`,
+		`pkcs8 = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjhunter2"`,
 		`storage = "AccountName=a;AccountKey=hunter2;EndpointSuffix=b"`,
 	} {
 		masked := MaskCode(code + "\nafter = \"kept\"\n")
@@ -40,6 +41,7 @@ client_secret            = ""
 "client_secret": "${var.secret}",
 secret_rotation_interval = "2m"
 public_ssh_key           = "ssh-rsa AAAA me@example.test"
+certificate_of_serial_0  = "MIIC5zCCAc+gAwIBAgIBADANBgkqhkiG9w0BAQsFADAVMRMwEQYDVQQD"
 source                   = "git::ssh://git@github.com/a/b.git"
 variable "region" {
   default = "westeurope"

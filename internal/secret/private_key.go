@@ -9,7 +9,7 @@ import (
 // privateKeyMarks occur in the base64 of a private key: in OpenSSH, PKCS #1, PKCS #8 and SEC 1
 // bodies, and in a whole armoured or PuTTY file that was encoded once more, at any offset.
 var privateKeyMarks = []string{
-	"b3BlbnNzaC1rZXktdjE", "IBAAKB", "IBAAKC", "IBADANBgkq", "MC4CAQAwBQYDK2V", "MHcCAQEEI", "AgEAMBMGByqG", "AgEAMBAGByqG",
+	"b3BlbnNzaC1rZXktdjE", "IBAAKB", "IBAAKC", "IBADANBgkqhkiG9w0BAQEFAAS", "MC4CAQAwBQYDK2V", "MHcCAQEEI", "AgEAMBMGByqG", "AgEAMBAGByqG",
 	"MIGkAgEBBD", "MIHcAgEBBE", "UFJJVkFURSBLRV", "BSSVZBVEUgS0VZ", "QUklWQVRFIEtFW", "UHVUVFktVXNlci1LZXkt",
 }
 
