@@ -59,7 +59,7 @@ Exit codes: 0 all translated, 1 could not run, 2 work left for you, listed with 
 			}
 			options.Environments = append(options.Environments, migrate.Environment{Name: env.name, State: state, VarFiles: slices.Concat(*varFiles, env.varFiles)})
 		}
-		migration, err := migrate.Plan(options)
+		migration, err := untilInterrupted(cmd.Context(), func() (*migrate.Migration, error) { return migrate.Plan(options) })
 		if err == nil && *write {
 			err = migration.Write(cmd.Context())
 		}

@@ -23,17 +23,25 @@ type interruptible struct {
 
 func (r interruptible) Read(p []byte) (int, error) {
 	// An abandoned read may still finish, so it gets a buffer of its own.
-	buffer, done := make([]byte, min(len(p), 64<<10)), make(chan error, 1)
+	buffer := make([]byte, min(len(p), 64<<10))
+	count, err := untilInterrupted(r.ctx, func() (int, error) { return r.source.Read(buffer) })
+	return copy(p, buffer[:count]), err
+}
+
+// untilInterrupted abandons work that cannot be told to stop, and that leaves nothing to clean up.
+func untilInterrupted[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, nothing T
+	done := make(chan error, 1)
 	go func() {
-		count, err := r.source.Read(buffer)
-		buffer = buffer[:count]
+		var err error
+		result, err = work()
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return copy(p, buffer), err
-	case <-r.ctx.Done():
-		return 0, r.ctx.Err()
+		return result, err
+	case <-ctx.Done():
+		return nothing, ctx.Err()
 	}
 }
 

@@ -69,6 +69,8 @@ func TestJSONValuesMeanTheSameInNativeTextAndBack(t *testing.T) {
 func TestTextStaysText(t *testing.T) {
 	const text = "${file(\"x\")} %{ if }\n\"#"
 	assert.Equal(t, cty.StringVal(text), tfsource.Constant(tfsource.Quote(text)))
+	keyword := cty.ObjectVal(map[string]cty.Value{"for": cty.StringVal("for")})
+	assert.Equal(t, keyword, tfsource.Constant(tfsource.Literal(keyword)))
 	got := edited(t, "x.tf", "locals {\n  a = 1\n}\n", func(block *tfsource.Node) { block.Attr("a").Comment("one\nb = 2") })
 	assert.Equal(t, "locals {\n  # one b = 2\n  a = 1\n}\n", got)
 }

@@ -92,7 +92,16 @@ func ConstantText(expression hcl.Expression) string {
 func Quote(text string) string { return Literal(cty.StringVal(text)) }
 
 // Literal writes a known value.
-func Literal(value cty.Value) string { return string(hclwrite.TokensForValue(value).Bytes()) }
+func Literal(value cty.Value) string {
+	tokens := hclwrite.TokensForValue(value)
+	for _, token := range tokens {
+		// As an object's first key, the bare word would start a for expression.
+		if token.Type == hclsyntax.TokenIdent && string(token.Bytes) == "for" {
+			token.Bytes = []byte(`"for"`)
+		}
+	}
+	return string(tokens.Bytes())
+}
 
 // QuoteList writes a list of strings.
 func QuoteList(texts []string) string {

@@ -132,7 +132,7 @@ func (f *File) parse(text []byte) error {
 			line = diagnostic.Subject.Start.Line
 		}
 		// The detail is left out, because it can quote the file.
-		return fmt.Errorf("%s:%d: %s; correct the syntax, which terraform validate explains", f.Name, line, diagnostic.Summary)
+		return fmt.Errorf("%s:%d: %s; correct the syntax there", f.Name, line, diagnostic.Summary)
 	}
 	return nil
 }
