@@ -4,7 +4,7 @@
 # azurerm 5 always sends one, so this file keeps an input that is not set from changing either.
 
 locals {
-  live_issuer_enabled = anytrue(data.azurerm_kubernetes_cluster.before[*].oidc_issuer_enabled)
+  live_issuer_enabled = var.oidc_issuer_enabled == true ? true : anytrue(data.azurerm_kubernetes_cluster.before[*].oidc_issuer_enabled)
 
   # Azure offers no auto-provisioning beside any of these.
   cannot_auto_provision = anytrue(concat(

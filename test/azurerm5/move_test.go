@@ -128,7 +128,10 @@ func TestTheMoveFromAzurerm4(t *testing.T) {
 		stack.WriteFile("main.tf", calls{"issuing": deployed["issuing"]}.code(five)+importing)
 		holdfasttest.AssertStopped(t, stack.Plan(), "set oidc_issuer_enabled = true")
 
-		stack.WriteFile("main.tf", calls{"issuing": deployed["issuing"] + "\noidc_issuer_enabled = true"}.code(five)+importing)
-		holdfasttest.AssertNoReplacement(t, stack.Plan())
+		stack.WriteFile("main.tf", calls{"issuing": deployed["issuing"] + "\noidc_issuer_enabled = true\nignored_tag_keys = [\"owner\"]"}.code(five)+importing)
+		plan := stack.Plan()
+		holdfasttest.AssertNoReplacement(t, plan)
+		plan.Apply()
+		holdfasttest.AssertEmptyPlan(t, stack.Plan())
 	})
 }
