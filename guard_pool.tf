@@ -26,6 +26,7 @@ locals {
     for pool in local.live_pools : pool.name => [for key, namesakes in local.live_namesakes : key if contains(namesakes[*].name, pool.name)]
     if pool.name != local.cluster_pin.agents_pool_name
   }
+  sole_claimants = flatten([for keys in local.live_claims : keys if length(keys) == 1])
 
   # A pool is missing from the state while `terraform import` or a refresh runs before the first apply.
   guarded_pools = {
@@ -148,13 +149,13 @@ resource "terraform_data" "pool_tripwire_after" {
   }
 }
 
+# A new tripwire looks sprung. So the next two, which no new pin excuses, must outlive a failed apply.
 resource "terraform_data" "pool_name_tripwire" {
   for_each = var.node_pools
 
   input = plantimestamp()
 
   lifecycle {
-    # A failed apply must not leave it missing, because a new one looks sprung.
     create_before_destroy = true
     ignore_changes        = [input]
     replace_triggered_by  = [terraform_data.pool_name_tracker[each.key].output[1]]
@@ -167,8 +168,20 @@ resource "terraform_data" "cluster_update_tripwire" {
   input = plantimestamp()
 
   lifecycle {
-    ignore_changes       = [input]
-    replace_triggered_by = [azurerm_kubernetes_cluster.main]
+    create_before_destroy = true
+    ignore_changes        = [input]
+    replace_triggered_by  = [azurerm_kubernetes_cluster.main]
+  }
+}
+
+# New together with that tripwire, when no deployed pool is deleted before its successor exists.
+resource "terraform_data" "cluster_update_tripwire_start" {
+  count = length(terraform_data.cluster_update_tripwire)
+
+  input = plantimestamp()
+
+  lifecycle {
+    ignore_changes = [input]
   }
 }
 
@@ -188,15 +201,26 @@ resource "terraform_data" "pool_guard" {
       error_message = format(local.replacement_refusal, "pool node_pools[\"${each.key}\"]", local.pool_addresses[each.key], "Or ${local.pool_rebuilds[each.key]}")
     }
 
-    # An edit of the name that swaps nothing must create nothing. A pool lacks one of these two arguments,
-    # which is null only while the provider plans to create the pool.
+    # The guard is also new after an edit of the name that swaps nothing, and after a failed apply. A pool
+    # lacks one of the two arguments below, which is null only while the provider plans to create it.
     postcondition {
       condition = (
-        local.tripwires_are_new || !contains(local.known_pools, each.key) || terraform_data.pool_name_tripwire[each.key].input != plantimestamp() ? true :
+        self.input != plantimestamp() || local.tripwires_are_new || !contains(local.known_pools, each.key) ? true :
         local.deployed_pools[each.key].eviction_policy != null && local.deployed_pools[each.key].host_group_id != null ? true :
-        length(local.live_namesakes[each.key]) == 0
+        terraform_data.pool_name_tripwire[each.key].input == plantimestamp() ? length(local.live_namesakes[each.key]) == 0 :
+        local.pool_pins[each.key].planned_at == plantimestamp() || !contains(local.sole_claimants, each.key)
       )
-      error_message = format(local.replacement_refusal, "pool node_pools[\"${each.key}\"]", local.pool_addresses[each.key], "Otherwise set node_pools[\"${each.key}\"].name back. Azure has a pool that fits the new name, so edit the name in an apply of its own")
+      error_message = format(local.replacement_refusal, "pool node_pools[\"${each.key}\"], or create it twice", local.pool_addresses[each.key], trimspace(<<-EOT
+        - If it only "will be created", a failed apply left it out of the state. Add this beside the module call:
+
+          import {
+            to = module.<name>.${local.pool_addresses[each.key]}
+            id = "${local.cluster.id}/agentPools/${try(local.live_namesakes[each.key][0].name, "")}"
+          }
+
+        Otherwise ${terraform_data.pool_name_tripwire[each.key].input == plantimestamp() ? "set node_pools[\"${each.key}\"].name back, and edit it in an apply of its own" : local.pool_rebuilds[each.key]}
+      EOT
+      ))
     }
 
     postcondition {
@@ -209,7 +233,8 @@ resource "terraform_data" "pool_guard" {
     # Terraform destroys what depends on the cluster before it updates the cluster.
     postcondition {
       condition = (
-        var.node_pools[each.key].create_before_destroy || !contains(local.known_pools, each.key) || local.tripwires_are_new ? true :
+        var.node_pools[each.key].create_before_destroy || !contains(local.known_pools, each.key) ? true :
+        contains(terraform_data.cluster_update_tripwire_start[*].input, plantimestamp()) ? true :
         !contains(terraform_data.cluster_update_tripwire[*].input, plantimestamp()) || local.pool_tripwires[each.key].input != plantimestamp() ? true :
         local.pool_pins[each.key].planned_at != plantimestamp() ? true :
         !local.pool_is_absent[each.key] || alltrue([for keys in local.live_claims : length(keys) > 0])
@@ -221,7 +246,7 @@ resource "terraform_data" "pool_guard" {
     }
 
     precondition {
-      condition     = each.value.name.holds ? true : !contains([for keys in local.live_claims : join(",", keys)], each.key)
+      condition     = each.value.name.holds ? true : !contains(local.sole_claimants, each.key)
       error_message = <<-EOT
         node_pools["${each.key}"] cannot be swapped, because Azure already has a pool "${join("\" and \"", local.live_namesakes[each.key][*].name)}" that is not in the state.
         Choose another node_pools["${each.key}"].name. If a failed swap left that pool behind, delete it instead, and apply again:

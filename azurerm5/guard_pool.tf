@@ -24,6 +24,7 @@ locals {
     for pool in local.live_pools : pool.name => [for key, namesakes in local.live_namesakes : key if contains(namesakes[*].name, pool.name)]
     if pool.name != local.cluster_pin.agents_pool_name
   }
+  sole_claimants = flatten([for keys in local.live_claims : keys if length(keys) == 1])
 
   guarded_pools = {
     for key, pool in local.pool_inputs : key => merge(pool, { deployed = local.deployed_pools[key] })
@@ -161,8 +162,19 @@ resource "terraform_data" "cluster_update_tripwire" {
   input = plantimestamp()
 
   lifecycle {
-    ignore_changes       = [input]
-    replace_triggered_by = [azurerm_kubernetes_cluster.main]
+    create_before_destroy = true
+    ignore_changes        = [input]
+    replace_triggered_by  = [azurerm_kubernetes_cluster.main]
+  }
+}
+
+resource "terraform_data" "cluster_update_tripwire_start" {
+  count = length(terraform_data.cluster_update_tripwire)
+
+  input = plantimestamp()
+
+  lifecycle {
+    ignore_changes = [input]
   }
 }
 
@@ -183,11 +195,22 @@ resource "terraform_data" "pool_guard" {
 
     postcondition {
       condition = (
-        local.tripwires_are_new || !contains(local.known_pools, each.key) || terraform_data.pool_name_tripwire[each.key].input != plantimestamp() ? true :
+        self.input != plantimestamp() || local.tripwires_are_new || !contains(local.known_pools, each.key) ? true :
         local.deployed_pools[each.key].eviction_policy != null && local.deployed_pools[each.key].host_group_id != null ? true :
-        length(local.live_namesakes[each.key]) == 0
+        terraform_data.pool_name_tripwire[each.key].input == plantimestamp() ? length(local.live_namesakes[each.key]) == 0 :
+        local.pool_pins[each.key].planned_at == plantimestamp() || !contains(local.sole_claimants, each.key)
       )
-      error_message = format(local.replacement_refusal, "pool node_pools[\"${each.key}\"]", local.pool_addresses[each.key], "Otherwise set node_pools[\"${each.key}\"].name back. Azure has a pool that fits the new name, so edit the name in an apply of its own")
+      error_message = format(local.replacement_refusal, "pool node_pools[\"${each.key}\"], or create it twice", local.pool_addresses[each.key], trimspace(<<-EOT
+        - If it only "will be created", a failed apply left it out of the state. Add this beside the module call:
+
+          import {
+            to = module.<name>.${local.pool_addresses[each.key]}
+            id = "${local.cluster.id}/agentPools/${try(local.live_namesakes[each.key][0].name, "")}"
+          }
+
+        Otherwise ${terraform_data.pool_name_tripwire[each.key].input == plantimestamp() ? "set node_pools[\"${each.key}\"].name back, and edit it in an apply of its own" : local.pool_rebuilds[each.key]}
+      EOT
+      ))
     }
 
     postcondition {
@@ -199,7 +222,8 @@ resource "terraform_data" "pool_guard" {
 
     postcondition {
       condition = (
-        var.node_pools[each.key].create_before_destroy || !contains(local.known_pools, each.key) || local.tripwires_are_new ? true :
+        var.node_pools[each.key].create_before_destroy || !contains(local.known_pools, each.key) ? true :
+        contains(terraform_data.cluster_update_tripwire_start[*].input, plantimestamp()) ? true :
         !contains(terraform_data.cluster_update_tripwire[*].input, plantimestamp()) || local.pool_tripwires[each.key].input != plantimestamp() ? true :
         local.pool_pins[each.key].planned_at != plantimestamp() ? true :
         !local.pool_is_absent[each.key] || alltrue([for keys in local.live_claims : length(keys) > 0])
@@ -211,7 +235,7 @@ resource "terraform_data" "pool_guard" {
     }
 
     precondition {
-      condition     = each.value.name.holds ? true : !contains([for keys in local.live_claims : join(",", keys)], each.key)
+      condition     = each.value.name.holds ? true : !contains(local.sole_claimants, each.key)
       error_message = <<-EOT
         node_pools["${each.key}"] cannot be swapped, because Azure already has a pool "${join("\" and \"", local.live_namesakes[each.key][*].name)}" that is not in the state.
         Choose another node_pools["${each.key}"].name. If a failed swap left that pool behind, delete it instead, and apply again:

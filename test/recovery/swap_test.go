@@ -1,7 +1,6 @@
 package recovery_test
 
 import (
-	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -51,9 +50,9 @@ func TestAPoolWhoseCreationWasLostIsFound(t *testing.T) {
 	s.failNewPools(armsim.DropResponse, "work")
 	s.failApply()
 
-	lost := s.id("aks/agentPools/" + s.poolCalled("work"))
-	assert.Contains(t, s.failApply(), fmt.Sprintf("%q already exists", lost))
-	s.importAs(`azurerm_kubernetes_cluster_node_pool.node_pool_create_before_destroy["a"]`, lost)
+	// Not even a second attempt under another spelling adds a pool.
+	s.set("pools", pools{"a": {"name": "work", "exact_name": true}})
+	s.WriteFile("import.tf", s.wayOut(`(?s)(import \{.*\})`))
 	s.Apply()
 	assert.Len(t, s.counts(), 2)
 	assert.Empty(t, s.deletions("aks"))

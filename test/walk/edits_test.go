@@ -85,7 +85,7 @@ var edits = map[string]verb{
 	"oidc":        {edit, theCluster, 1, stopping(cyclesInput("oidc_issuer_enabled", false, true))},
 	"policy":      {edit, theCluster, 1, stopping(cyclesInput("network_policy", nil, "calico"))},
 	"pod-range": {edit, theCluster, 1, stopping(func(w *walker, key string) bool {
-		return w.inputs["net_profile_pod_cidr"] != nil && cyclesInput("net_profile_pod_cidr", "192.168.0.0/17", "192.168.0.0/16")(w, key)
+		return w.inputs["net_profile_pod_cidr"] != nil && cyclesInput("net_profile_pod_cidr", "10.128.0.0/15", "10.128.0.0/14")(w, key)
 	})},
 	"rotate-through-neighbour": {edit, anyPool, 1, stopping(func(w *walker, key string) bool {
 		for _, other := range slices.Backward(w.inputs.keys()) {

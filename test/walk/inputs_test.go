@@ -114,7 +114,7 @@ func starts() map[string]inputs {
 	networked.addPool("a", false)
 	networked.addPool("b", true)
 	maps.Copy(networked, inputs{
-		"network_plugin": "azure", "network_plugin_mode": "overlay", "network_policy": "calico", "net_profile_pod_cidr": "192.168.0.0/17",
+		"network_plugin": "azure", "network_plugin_mode": "overlay", "network_policy": "calico", "net_profile_pod_cidr": "10.128.0.0/15",
 		"automatic_channel_upgrade": "patch", "vnet_subnet": subnet("first"),
 		input("a", "exact_name"): true, input("b", "vnet_subnet"): subnet("second"),
 	})

@@ -91,6 +91,9 @@ var conditions = map[string]func(w *walker, text string) bool{
 	`"is tainted"`: func(w *walker, text string) bool {
 		return slices.ContainsFunc(w.stack.instances(), func(i instance) bool { return i.Status == "tainted" && strings.Contains(text, i.address) })
 	},
+	`"will be created"`: func(w *walker, text string) bool {
+		return !slices.ContainsFunc(w.stack.instances(), func(i instance) bool { return strings.Contains(text, fmt.Sprintf("[%q]", i.Key)) })
+	},
 	`"forces replacement"`: func(w *walker, _ string) bool { return len(forcingInputs(w.shown)) > 0 },
 }
 
