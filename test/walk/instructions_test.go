@@ -88,9 +88,7 @@ var unquote = strings.NewReplacer(`'`, "", `"`, "")
 
 // conditions are those under which a message offers a way out, with what its reader would find.
 var conditions = map[string]func(w *walker, text string) bool{
-	`"is tainted"`: func(w *walker, text string) bool {
-		return slices.ContainsFunc(w.stack.instances(), func(i instance) bool { return i.Status == "tainted" && strings.Contains(text, i.address) })
-	},
+	`"is tainted"`: (*walker).isTainted,
 	`"will be created"`: func(w *walker, text string) bool {
 		return !slices.ContainsFunc(w.stack.instances(), func(i instance) bool { return strings.Contains(text, fmt.Sprintf("[%q]", i.Key)) })
 	},

@@ -70,7 +70,7 @@ func (w *walker) follow(p problem, otherWay bool) error {
 		w.addImport(p.Address, match[1])
 		return nil
 	}
-	ways := w.waysOut(strings.ReplaceAll(p.Detail, "module.<name>", w.stack.address()))
+	ways := w.waysOut(w.asTyped(p.Detail))
 	switch {
 	case !p.IsCondition() || len(ways) == 0:
 		return errors.New("it names no way out")
@@ -87,6 +87,14 @@ func (w *walker) follow(p problem, otherWay bool) error {
 		}
 	}
 	return nil
+}
+
+func (w *walker) asTyped(message string) string {
+	return strings.ReplaceAll(message, "module.<name>", w.stack.address())
+}
+
+func (w *walker) isTainted(text string) bool {
+	return slices.ContainsFunc(w.stack.instances(), func(i instance) bool { return i.Status == "tainted" && strings.Contains(text, i.address) })
 }
 
 // resolve turns "it", or an attribute's bare name, into the input that is meant.

@@ -150,7 +150,9 @@ func (w *walker) converge() *failure {
 		w.shown, w.faults, w.mayStop = got.changes, nil, w.unsettled || got.planned || w.stoppingMoves > 1 || w.prefersOtherWay
 		w.unsettled = w.unsettled || got.planned
 		for _, problem := range got.problems {
-			if slices.Contains(followed, problem.text()) {
+			// A taint hides any other cause of the same message.
+			stop := fmt.Sprint(problem.text(), w.isTainted(w.asTyped(problem.Detail)))
+			if slices.Contains(followed, stop) {
 				return fails("the first remedy does not work: "+problem.topic(), problem.text())
 			}
 			if err := w.follow(problem, w.prefersOtherWay); err != nil {
@@ -159,7 +161,7 @@ func (w *walker) converge() *failure {
 			met = append(met, problem.text())
 			// A later way out may be meant for another cause, so the first gets its chance after it.
 			if !w.prefersOtherWay {
-				followed = append(followed, problem.text())
+				followed = append(followed, stop)
 			}
 		}
 		w.prefersOtherWay = false
