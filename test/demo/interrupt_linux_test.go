@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 )
 
 // processesUsing lists the command lines of the processes whose TMPDIR lies in temp.
@@ -30,8 +31,15 @@ func processesUsing(temp string) []string {
 }
 
 func TestASignalLeavesNoProcessAndNoState(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
-	dir := scratch.Dir(t, map[string]string{"main.tf": `resource "time_sleep" "long" { create_duration = "1h" }`})
+	// azurerm waits 90 seconds after it has created this.
+	dir := scratch.Dir(t, map[string]string{"main.tf": `resource "azurerm_policy_definition" "slow" {
+  name         = "slow"
+  display_name = "slow"
+  policy_type  = "Custom"
+  mode         = "All"
+}`})
 	// A wrapper that passes no signal on has to be killed, which strands the engine and its providers.
 	stubborn := filepath.Join(t.TempDir(), "terraform")
 	require.NoError(t, os.WriteFile(stubborn, []byte("#!/bin/sh\ntrap '' INT\nterraform \"$@\"\n"), 0o700))
@@ -52,7 +60,7 @@ func TestASignalLeavesNoProcessAndNoState(t *testing.T) {
 				has := func(text string) bool {
 					return slices.ContainsFunc(running, func(line string) bool { return strings.Contains(line, text) })
 				}
-				return has("\x00apply\x00") && has("terraform-provider-time")
+				return has("\x00apply\x00") && has("terraform-provider-azurerm")
 			}, 5*time.Minute, 200*time.Millisecond)
 
 			require.NoError(t, cmd.Process.Signal(test.signal))
