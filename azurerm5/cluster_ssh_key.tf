@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 locals {
   ssh_key_supplied = nonsensitive(sensitive(var.public_ssh_key != null && var.public_ssh_key != ""))

@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 locals {
   creates_solution = var.log_analytics_workspace_enabled && var.create_log_analytics_solution && var.log_analytics_solution == null

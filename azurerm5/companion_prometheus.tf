@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 locals {
   prometheus_name = "MSProm-${substr(replace(azurerm_kubernetes_cluster.main.name, "_", "-"), 0, 30)}-${local.cluster_digest}"

@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 locals {
   gateway_roles_for_existing = var.create_role_assignments_for_application_gateway && var.brown_field_application_gateway_for_ingress != null

@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 locals {
   cluster_rebuild = "rebuild the cluster on purpose: run `terraform destroy -target=module.<name>.azurerm_kubernetes_cluster.main`, then apply"

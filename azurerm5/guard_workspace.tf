@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 locals {
   workspace_rebuild = "start a new, empty workspace on purpose: give it another name and apply with -replace='module.<name>.azurerm_log_analytics_workspace.main[0]' -replace='module.<name>.terraform_data.workspace_pin[0]'"

@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 locals {
   retired_gateway_switch = var.brown_field_application_gateway_for_ingress != null || var.green_field_application_gateway_for_ingress != null

@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 locals {
   version_skew_rule = "A pool cannot be newer than the control plane, or more than three minor versions older. Change one of the two."

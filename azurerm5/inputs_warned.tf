@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 locals {
   pools_with_unused_attributes = [for key, pool in var.node_pools : key if pool.custom_ca_trust_enabled != null || pool.message_of_the_day != null]

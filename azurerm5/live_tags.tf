@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 locals {
   ignored_tag_keys = [for key in var.ignored_tag_keys : lower(key)]

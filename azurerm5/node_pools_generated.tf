@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_before_destroy" {
   for_each = { for key, pool in local.pools : key => pool if pool.create_before_destroy }

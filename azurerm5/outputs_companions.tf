@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 output "role_assignment_ids" {
   description = "Ids of the assignments of `role_assignments`, by key."

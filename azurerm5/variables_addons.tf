@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 variable "brown_field_application_gateway_for_ingress" {
   description = "Existing application gateway for the ingress controller, and the subnet that it is in."

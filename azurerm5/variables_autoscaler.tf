@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 variable "auto_scaler_profile_enabled" {
   description = "Applies the `auto_scaler_profile_*` inputs."

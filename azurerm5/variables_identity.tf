@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 variable "identity_type" {
   description = "Managed identity of the control plane: `SystemAssigned` or `UserAssigned`."

@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 variable "network_plugin" {
   description = "`kubenet`, `azure` or `none`."

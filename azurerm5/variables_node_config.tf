@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 variable "agents_pool_kubelet_configs" {
   description = "Kubelet settings, as a list of at most one."

@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 variable "disk_encryption_set_id" {
   description = "Disk encryption set with your own key for node disks and volumes."

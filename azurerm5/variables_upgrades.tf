@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 variable "kubernetes_version" {
   description = "Version of the control plane, as `1.33` or `1.33.2`."

@@ -1,4 +1,4 @@
-# Written by `make generate` from the root module, which has the comments.
+# Written by `make generate` from the root module.
 
 variable "log_analytics_workspace_enabled" {
   description = "Connects the cluster to a workspace: the one in `log_analytics_workspace`, or else one that the module creates."

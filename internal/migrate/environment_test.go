@@ -103,3 +103,21 @@ func TestADefaultCountsOnlyOnceTheVariableFilesAreNamed(t *testing.T) {
 	c.environments = []Environment{{Name: "dev", VarFiles: []string{"dev.tfvars"}}}
 	assert.Empty(t, c.plan(t, scratch.Dir(t, c.files)).Report().Todo)
 }
+
+func TestWhatMayDifferBetweenEnvironmentsIsNeitherGuessedNorShown(t *testing.T) {
+	for todo, c := range map[string]testCase{
+		"terraform.tfvars were not taken into account": {files: map[string]string{
+			"main.tf":          `module "a" { source = "./a" }`,
+			"a/variables.tf":   `variable "prefix" { sensitive = true }`,
+			"a/main.tf":        callOf("Azure/aks/azurerm", `prefix = "hunter2"`),
+			"terraform.tfvars": "# old Mac\ra = 1\r",
+		}},
+		"suggest more environments": {resource: clusterType + ".c", state: parseState(t, clusterType+".c[0] {}"), files: map[string]string{
+			"main.tf": `resource "azurerm_kubernetes_cluster" "c" { count = var.n }`, "dev.tfvars": "n = 1", "prod.tfvars": "n = 2", "n.tf": `variable "n" {}`,
+		}},
+	} {
+		report := c.plan(t, scratch.Dir(t, c.files)).Report()
+		assert.Contains(t, fmt.Sprint(report.Todo), todo)
+		assert.NotContains(t, fmt.Sprint(report), "hunter2")
+	}
+}

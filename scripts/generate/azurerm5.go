@@ -48,7 +48,7 @@ const accessType = `OLD == false ? "Disabled" : "Enabled"`
 //go:embed azurerm5.tf.txt
 var onlyOnAzurerm5 []byte
 
-const generatedMark = "# Written by `make generate` from the root module, which has the comments.\n\n"
+const generatedMark = "# Written by `make generate` from the root module.\n\n"
 
 // azurerm5Module returns the files of azurerm5/, by their paths from the repository's root.
 func azurerm5Module(root map[string][]byte, differences []difference) (map[string][]byte, error) {
