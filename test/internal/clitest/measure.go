@@ -4,9 +4,11 @@ package clitest
 
 import (
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"testing"
 	"time"
@@ -19,6 +21,9 @@ import (
 // Measure returns a whole process's wall time, and its peak memory in megabytes.
 func Measure(b *testing.B, exitCode int, program string, args ...string) (time.Duration, float64) {
 	b.Helper()
+	// On Linux a child's peak starts at its parent's, so that is reset.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 	command := exec.Command(program, args...)
 	command.Stdout = io.Discard
 	start := time.Now()
