@@ -9,6 +9,12 @@ locals {
   pool_tripwires = merge(terraform_data.pool_tripwire_before, terraform_data.pool_tripwire_after)
   pool_swap      = "swap the pool for a new one by changing its name in the same edit"
 
+  # A function walks its whole argument, so a loop must not call keys().
+  pool_keys          = keys(var.node_pools)
+  deployed_pool_keys = keys(local.deployed_pools)
+
+  pool_name_is_edited = { for key, tripwire in terraform_data.pool_name_tripwire : key => tripwire.input == plantimestamp() }
+
   pool_addresses = {
     for key, pool in var.node_pools : key =>
     "azurerm_kubernetes_cluster_node_pool.node_pool_create_${pool.create_before_destroy ? "before" : "after"}_destroy[\"${key}\"]"
@@ -31,7 +37,7 @@ locals {
   # A pool is missing from the state while `terraform import` or a refresh runs before the first apply.
   guarded_pools = {
     for key, pool in local.pool_inputs : key => merge(pool, { deployed = local.deployed_pools[key] })
-    if contains(keys(local.deployed_pools), key)
+    if contains(local.deployed_pool_keys, key)
   }
 }
 
@@ -207,7 +213,7 @@ resource "terraform_data" "pool_guard" {
       condition = (
         self.input != plantimestamp() || local.tripwires_are_new || !contains(local.known_pools, each.key) ? true :
         local.deployed_pools[each.key].eviction_policy != null && local.deployed_pools[each.key].host_group_id != null ? true :
-        terraform_data.pool_name_tripwire[each.key].input == plantimestamp() ? length(local.live_namesakes[each.key]) == 0 :
+        local.pool_name_is_edited[each.key] ? length(local.live_namesakes[each.key]) == 0 :
         local.pool_pins[each.key].planned_at == plantimestamp() || !contains(local.sole_claimants, each.key)
       )
       error_message = format(local.replacement_refusal, "pool node_pools[\"${each.key}\"], or create it twice", local.pool_addresses[each.key], trimspace(<<-EOT
@@ -218,7 +224,7 @@ resource "terraform_data" "pool_guard" {
             id = "${local.cluster.id}/agentPools/${try(local.live_namesakes[each.key][0].name, "")}"
           }
 
-        Otherwise ${terraform_data.pool_name_tripwire[each.key].input == plantimestamp() ? "set node_pools[\"${each.key}\"].name back, and edit it in an apply of its own" : local.pool_rebuilds[each.key]}
+        Otherwise ${local.pool_name_is_edited[each.key] ? "set node_pools[\"${each.key}\"].name back, and edit it in an apply of its own" : local.pool_rebuilds[each.key]}
       EOT
       ))
     }

@@ -31,7 +31,7 @@ locals {
           for name in local.live_settings : toset(regexall(local.json_content, jsonencode(live[name]))) != toset(regexall(local.json_content, jsonencode(local.deployed_pools[key][name])))
         ]
       ]))
-    ) if contains(keys(local.guarded_pools), key)
+    ) if contains(local.pool_keys, key) && contains(local.deployed_pool_keys, key)
   }
 
   # The sizes that a pool of each temporary name has if a rotation of this module left it behind.

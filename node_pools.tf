@@ -47,7 +47,7 @@ locals {
   # old, ignored priority. It skips unknown settings, so they wait for the tracker, which is unknown in a swap.
   pool_renames = {
     for key, spelling in terraform_data.pool_spelling : key => terraform_data.pool_name_tracker[key].input
-    if contains(setintersection(local.known_pools, keys(var.node_pools)), key) ? spelling.input.planned_at == plantimestamp() && local.pool_pins[key].planned_at == plantimestamp() : false
+    if contains(setintersection(local.known_pools, local.pool_keys), key) ? spelling.input.planned_at == plantimestamp() && local.pool_pins[key].planned_at == plantimestamp() : false
   }
 
   pools = {

@@ -12,7 +12,7 @@ locals {
     }
   }
 
-  pool_pins    = merge(local.pool_choices, { for key, pin in terraform_data.pool_pin : key => merge(local.pool_choices[key], pin.input) if contains(keys(var.node_pools), key) })
+  pool_pins    = merge(local.pool_choices, { for key, pin in terraform_data.pool_pin : key => merge(local.pool_choices[key], pin.input) if contains(local.pool_keys, key) })
   pool_pin_ids = { for key, pin in terraform_data.pool_pin : key => pin.id }
 
   known_pools = [for key, tracker in terraform_data.pool_name_tracker : key if tracker.triggers_replace != plantimestamp()]
