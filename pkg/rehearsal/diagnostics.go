@@ -49,6 +49,8 @@ var (
 	// snippet matches the source lines and values that the engine quotes under an error.
 	snippet    = regexp.MustCompile(`(?m)^\s*(\d+:|[│├]).*$`)
 	blankLines = regexp.MustCompile(`\n\s*\n`)
+	// userInfo matches the token in a module's or a proxy's address, even one too short for package secret.
+	userInfo = regexp.MustCompile(`(https?://)[^/@\s]+@`)
 )
 
 func withoutSnippets(err error) string {
@@ -57,7 +59,7 @@ func withoutSnippets(err error) string {
 		text = failure.Stderr
 	}
 	text = snippet.ReplaceAllString(text, "")
-	return strings.TrimSpace(blankLines.ReplaceAllString(text, "\n"))
+	return strings.TrimSpace(blankLines.ReplaceAllString(userInfo.ReplaceAllString(text, "${1}(sensitive)@"), "\n"))
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
