@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/workcopy"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
@@ -139,15 +140,8 @@ func (s *stack) loadVarFile(path string) (*tfsource.File, error) {
 
 // automaticVarFiles reads the files that Terraform loads unasked, in its order.
 func (m *Migration) automaticVarFiles() []*tfsource.File {
-	names := []string{"terraform.tfvars", "terraform.tfvars.json"}
-	entries, _ := os.ReadDir(m.stack.root.dir)
-	for _, entry := range entries {
-		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".auto.tfvars") {
-			names = append(names, entry.Name())
-		}
-	}
 	var files []*tfsource.File
-	for _, name := range names {
+	for _, name := range workcopy.AutoVarFiles(m.stack.root.dir) {
 		path := filepath.Join(m.stack.root.dir, name)
 		if file, err := m.stack.loadFile(path); err == nil {
 			files = append(files, file)

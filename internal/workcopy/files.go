@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -76,16 +77,18 @@ func ownFiles(module string) error {
 
 // AutoVarFiles names the variable files in dir that the engine loads unasked, in its order.
 func AutoVarFiles(dir string) []string {
-	var own, automatic []string
+	// The engine opens these two by name, so their letter case may differ where the file system ignores it.
+	names := slices.DeleteFunc([]string{"terraform.tfvars", "terraform.tfvars.json"}, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err != nil
+	})
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := strings.TrimSuffix(entry.Name(), ".json"); name == "terraform.tfvars" {
-			own = append(own, entry.Name())
-		} else if strings.HasSuffix(name, ".auto.tfvars") {
-			automatic = append(automatic, entry.Name())
+		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".auto.tfvars") {
+			names = append(names, entry.Name())
 		}
 	}
-	return append(own, automatic...)
+	return names
 }
 
 // Overlay lays the files of another folder over the stack's, as Terragrunt does with a unit's
