@@ -24,10 +24,8 @@ type Shelf struct {
 type shelved struct {
 	shelf      *Shelf
 	start, end int64
-	counts     [len(severities)]int
+	counts     map[plancheck.Severity]int
 }
-
-var severities = [...]plancheck.Severity{plancheck.SeverityError, plancheck.SeverityWarning, plancheck.SeverityApproved}
 
 type contents struct {
 	Findings []plancheck.Finding
@@ -55,7 +53,7 @@ func (s *Shelf) Put(plan *Plan) {
 		return
 	}
 	text, err := json.Marshal(contents{plan.Report.Findings, plan.Routes})
-	kept := &shelved{shelf: s, end: s.size.Add(int64(len(text)))}
+	kept := &shelved{shelf: s, end: s.size.Add(int64(len(text))), counts: map[plancheck.Severity]int{}}
 	if kept.start = kept.end - int64(len(text)); err == nil {
 		_, err = s.file.WriteAt(text, kept.start)
 	}
@@ -63,8 +61,8 @@ func (s *Shelf) Put(plan *Plan) {
 		plan.Err = fmt.Errorf(noRoom, err)
 		return
 	}
-	for i, severity := range severities {
-		kept.counts[i] = plan.Report.Count(severity)
+	for _, finding := range plan.Report.Findings {
+		kept.counts[finding.Severity]++
 	}
 	plan.Report.Findings, plan.Routes, plan.shelved = nil, nil, kept
 }
@@ -80,10 +78,8 @@ func (p Plan) contents() contents {
 }
 
 func (p Plan) count(severity plancheck.Severity) int {
-	for i := range severities {
-		if p.shelved != nil && severities[i] == severity {
-			return p.shelved.counts[i]
-		}
+	if p.shelved != nil {
+		return p.shelved.counts[severity]
 	}
 	return p.Report.Count(severity)
 }
