@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
 	"strings"
 
@@ -27,19 +26,11 @@ const SaveCommand = "kubectl get nodes,pods,pdb,pv --all-namespaces -o json"
 
 // ReadFile reads a file that holds the output of kubectl get -o json.
 func ReadFile(path string) (*Listing, error) {
-	file, err := os.Open(path)
+	file, err := userfile.Open(path, MaxFileSize)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	switch info, err := file.Stat(); {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, fmt.Errorf("%s is a folder; name a file", path)
-	case info.Size() > MaxFileSize:
-		return nil, &userfile.TooLargeError{Name: path, Limit: MaxFileSize}
-	}
 	return Read(file, path)
 }
 

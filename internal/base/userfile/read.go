@@ -28,37 +28,53 @@ func (e *TooLargeError) Error() string {
 	return fmt.Sprintf("%s is larger than the limit of %s; check that it is the right file", e.Name, limit)
 }
 
-// Decode streams r as UTF-8 without a byte order mark. It recognises UTF-16 by its mark or,
-// where there is none, by a first character in ASCII. Anything else passes through unchanged.
-func Decode(r io.Reader) io.Reader {
-	buffered := bufio.NewReaderSize(r, 64<<10)
-	unmarked := encoding.Nop
-	// A read error resurfaces on the caller's first Read.
-	switch head, _ := buffered.Peek(2); bytes.IndexByte(head, 0) {
-	case 0:
-		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case 1:
-		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+// EncodingOf tells how a text was saved: by its byte order mark or, for UTF-16 without one, by a
+// first character in ASCII. Anything else is taken as it is.
+func EncodingOf(saved []byte) encoding.Encoding {
+	switch zero := bytes.IndexByte(saved[:min(2, len(saved))], 0); {
+	case bytes.HasPrefix(saved, []byte("\ufeff")):
+		return unicode.UTF8BOM
+	case bytes.HasPrefix(saved, []byte{0xff, 0xfe}):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(saved, []byte{0xfe, 0xff}):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	case zero == 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	case zero == 1:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	}
-	return transform.NewReader(buffered, unicode.BOMOverride(unmarked.NewDecoder()))
+	return encoding.Nop
 }
 
-// Read returns the file's text as UTF-8, or a *TooLargeError if it is over limit bytes.
-func Read(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	switch {
+// Decode streams r as UTF-8 without a byte order mark.
+func Decode(r io.Reader) io.Reader {
+	buffered := bufio.NewReaderSize(r, 64<<10)
+	// A read error resurfaces on the caller's first Read.
+	head, _ := buffered.Peek(2)
+	// Unlike UTF8BOM, the override leaves bad bytes for the parser to name.
+	return transform.NewReader(buffered, unicode.BOMOverride(EncodingOf(head).NewDecoder()))
+}
+
+// Open refuses a folder, and with a *TooLargeError a file of over limit bytes.
+func Open(path string, limit int64) (*os.File, error) {
+	// If this fails, so does Open.
+	switch info, err := os.Stat(path); {
 	case err != nil:
-		return nil, err
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; name a file", path)
 	case info.Size() > limit:
 		return nil, &TooLargeError{Name: path, Limit: limit}
 	}
+	return os.Open(path)
+}
+
+// Read returns the file's text as UTF-8, or a *TooLargeError if it is over limit bytes.
+func Read(path string, limit int64) ([]byte, error) {
+	file, err := Open(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
 	return ReadFrom(file, path, limit)
 }
 

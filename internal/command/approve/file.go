@@ -1,7 +1,6 @@
 package approve
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
@@ -65,25 +63,8 @@ func open(name string) (*file, error) {
 		f.byDigest[approval.Digest()] = append(f.byDigest[approval.Digest()], approval)
 	}
 	saved, err := os.ReadFile(name)
-	f.text, f.encoding = string(text), encodingOf(saved)
+	f.text, f.encoding = string(text), userfile.EncodingOf(saved)
 	return f, err
-}
-
-// encodingOf recognises what userfile.Decode does.
-func encodingOf(saved []byte) encoding.Encoding {
-	switch zero := bytes.IndexByte(saved[:min(2, len(saved))], 0); {
-	case bytes.HasPrefix(saved, []byte("\ufeff")):
-		return unicode.UTF8BOM
-	case bytes.HasPrefix(saved, []byte{0xff, 0xfe}):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(saved, []byte{0xfe, 0xff}):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case zero == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case zero == 1:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	}
-	return encoding.Nop
 }
 
 // edited is the text without the removed entries, and with the added ones at its end.

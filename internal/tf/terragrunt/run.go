@@ -96,7 +96,7 @@ func (r *Run) Generate(write func(Generated) (inReach bool, err error)) error {
 	var files []Generated
 	for _, b := range r.ofKind("remote_state") {
 		r.leaveOut(b, "the copy keeps its state in a temporary file")
-		// The backend's file is not needed, but it may take the place of one of the source'r.
+		// The backend's file is not needed, but it may take the place of one of the source's.
 		if settings := tfvalue.Fields(b.values["generate"]); textOf(settings["if_exists"]) == "overwrite" {
 			files = append(files, Generated{Path: textOf(settings["path"]), Blank: true, block: b})
 		}

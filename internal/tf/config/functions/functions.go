@@ -35,6 +35,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfvalue"
 )
@@ -137,9 +138,9 @@ var try = function.New(&function.Spec{
 	},
 })
 
-// Decoding guards a decoder that follows brackets by recursion, until the process crashes.
+// Decoding guards a decoder that follows brackets by recursion, until the process crashes. It counts
+// them itself, because userfile.CheckNesting reads neither YAML nor data of any size.
 func Decoding(decoder function.Function) function.Function {
-	const deepest = 5000
 	return OfTexts(1, func(args []string) (cty.Value, error) {
 		depth := 0
 		for _, char := range args[0] {
@@ -149,8 +150,8 @@ func Decoding(decoder function.Function) function.Function {
 			case '[', '{':
 				depth++
 			}
-			if depth > deepest {
-				return cty.NilVal, fmt.Errorf("brackets nest more than %d deep; check that it is the right file", deepest)
+			if depth > userfile.MaxNesting {
+				return cty.NilVal, fmt.Errorf("brackets nest more than %d deep; check that it is the right file", userfile.MaxNesting)
 			}
 		}
 		return decoder.Call(tfvalue.List(args...).AsValueSlice())
