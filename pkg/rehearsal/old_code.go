@@ -15,6 +15,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/aksrules"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/sandbox"
@@ -51,7 +52,7 @@ type oldSide struct {
 // prepareBothSides returns the new code, ready to plan over the deployed old code.
 func (r *rehearsal) prepareBothSides(ctx context.Context) (*stack, error) {
 	dir, ref, label := r.Dir, r.From, "the git ref "+r.From
-	if info, err := os.Stat(r.From); err == nil && info.IsDir() {
+	if userfile.IsFolder(r.From) {
 		dir, ref, label = r.From, "", "the folder "+r.From
 	}
 	r.old = &oldSide{Errors: map[string]bool{}}

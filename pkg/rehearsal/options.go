@@ -10,16 +10,13 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/config"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/engine"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/terragrunt"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 )
-
-const defaultWorkspace = "default"
 
 // checkOptions refuses what cannot work before anything is started, and fills in the defaults.
 func (o *Options) checkOptions() (err error) {
@@ -37,8 +34,7 @@ func (o *Options) checkOptions() (err error) {
 			return err
 		}
 	}
-	selected, _ := os.ReadFile(filepath.Join(o.Dir, ".terraform", "environment"))
-	o.Workspace = cmp.Or(o.Workspace, os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), defaultWorkspace)
+	o.Workspace = cmp.Or(o.Workspace, config.Workspace(o.Dir))
 	if url.PathEscape(o.Workspace) != o.Workspace || strings.Trim(o.Workspace, ".") == "" {
 		return fmt.Errorf("%q is not the name of a workspace; use letters, digits, - and _", o.Workspace)
 	}
@@ -47,11 +43,10 @@ func (o *Options) checkOptions() (err error) {
 }
 
 func checkStack(dir string) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
+	if _, err := os.ReadDir(dir); err != nil {
 		return fmt.Errorf("cannot open the folder %s: %w; name the folder that holds the stack's .tf files", dir, errors.Unwrap(err))
 	}
-	if terragrunt.IsUnit(dir) || slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return tfsource.IsConfig(entry.Name()) }) {
+	if terragrunt.IsUnit(dir) || config.HoldsConfig(dir) {
 		return nil
 	}
 	if _, err := os.Stat(filepath.Join(dir, "terragrunt.stack.hcl")); err == nil {

@@ -1,6 +1,7 @@
 package rehearsal_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -58,4 +59,19 @@ func TestFailuresOfTheEngineNameTheWayOut(t *testing.T) {
 		require.ErrorContains(t, err, message)
 		t.Log(err)
 	}
+}
+
+func TestTheStackAndItsWorkspaceAreThoseThatTheEngineWouldTake(t *testing.T) {
+	testenv.Slow(t)
+	top := scratch.Dir(t, files{
+		"real/here/.keep": "", "real/stack/data/environment": "blue", "stack/main.tf": `output "another" { value = 1 }`,
+		"real/stack/main.tf": `resource "terraform_data" "a" { for_each = toset([terraform.workspace]) }`,
+	})
+	require.NoError(t, os.Symlink(filepath.Join(top, "real", "here"), filepath.Join(top, "link")))
+	t.Chdir(filepath.Join(top, "link"))
+	t.Setenv("TF_DATA_DIR", "data")
+
+	changes := expect(t, rehearsal.Safe, rehearsal.Options{Dir: "../stack"}).Plan.Changes
+	require.Len(t, changes, 1)
+	require.Equal(t, `terraform_data.a["blue"]`, changes[0].Address)
 }

@@ -28,6 +28,9 @@ const (
 	added
 )
 
+// sharedToday completes a sentence that starts with a file's name.
+const sharedToday = "is not in the old code, so both sides got today's values; if those are deployed, say so with --unchanged"
+
 // oldVarFiles returns the old code's versions of the --var-files, and decides on the automatic
 // variable files that git does not track.
 func (s *stack) oldVarFiles(ctx context.Context) (files []string, err error) {
@@ -86,7 +89,7 @@ func (s *stack) sharesVarFile(ctx context.Context, path string, own []string) bo
 	case s.isUnchanged(path), standing == elsewhere, needed && standing != added:
 		s.share(path)
 	case needed, standing == ignored:
-		s.doubt(s.share(path), "is not in the old code, so both sides got today's values; if those are deployed, say so with --unchanged")
+		s.doubt(s.share(path), sharedToday)
 	default:
 		// It is a part of the change.
 		return false
@@ -122,7 +125,7 @@ func (s *stack) noteSharedFiles(ctx context.Context) {
 		}
 		original := s.code.Original(path)
 		if name := s.share(original); !s.isUnchanged(original) && s.standingOf(ctx, original) != elsewhere {
-			s.doubt(name, "is not in the old code, so both sides got today's values; if those are deployed, say so with --unchanged")
+			s.doubt(name, sharedToday)
 		}
 	}
 }
@@ -151,15 +154,15 @@ func (r *rehearsal) isUnchanged(path string) bool {
 
 // physical resolves the links on the way to a file, but not the file's own.
 func physical(path string) string {
-	absolute, _ := filepath.Abs(path)
-	if info, err := os.Stat(absolute); err == nil && info.IsDir() {
-		absolute += string(filepath.Separator)
+	resolve := userfile.InRealFolder
+	if userfile.IsFolder(path) {
+		resolve = userfile.RealPath
 	}
-	folder, name := filepath.Split(absolute)
-	if resolved, err := workcopy.Physical(folder); err == nil {
-		return filepath.Join(resolved, name)
+	resolved, err := resolve(path)
+	if err != nil {
+		resolved, _ = filepath.Abs(path)
 	}
-	return absolute
+	return resolved
 }
 
 func isFile(path string) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/workcopy"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/config"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/engine"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/terragrunt"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
@@ -107,7 +108,7 @@ func (s *stack) leftOut() []Omission {
 
 func (s *stack) placeState(state []byte) error {
 	name := "terraform.tfstate"
-	if s.Workspace != defaultWorkspace {
+	if s.Workspace != config.DefaultWorkspace {
 		name = filepath.Join("terraform.tfstate.d", s.Workspace, name)
 	}
 	s.sandbox.State = filepath.Join(s.sandbox.Copy.Dir, name)

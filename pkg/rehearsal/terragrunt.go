@@ -10,6 +10,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/workcopy"
@@ -33,7 +34,7 @@ func (s *stack) copySide(ctx context.Context, dir, ref string) (err error) {
 		return err
 	}
 
-	if dir, err = workcopy.Physical(dir); err != nil {
+	if dir, err = userfile.RealPath(dir); err != nil {
 		return err
 	}
 	// get_env may read any of these.

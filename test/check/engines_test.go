@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -156,4 +157,14 @@ func TestADestroyProvisionerIsAnnounced(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(s.dir, "main.tf"), fmt.Appendf(nil, stack, ""), 0o600))
 		assert.Contains(t, check(t, nil, s.plan("-destroy"), "--engine", program).Stdout, "no findings")
 	}
+}
+
+func TestABinaryPlanIsFoundFromAFolderThatIsALink(t *testing.T) {
+	s := newPlainStack(t, "terraform", `resource "terraform_data" "a" {}`)
+	s.plan()
+	inside, link := filepath.Join(s.dir, "inside"), filepath.Join(t.TempDir(), "link")
+	require.NoError(t, errors.Join(os.Mkdir(inside, 0o700), os.Symlink(inside, link)))
+	t.Chdir(link)
+	result := check(t, nil, "../tfplan", "--engine", s.program)
+	assert.Contains(t, result.Stdout, "1 to create", result.Stderr)
 }

@@ -18,6 +18,13 @@ func RealPath(path string) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
+// InRealFolder is RealPath for the way to a file, but not for the file, which may be a link or missing.
+func InRealFolder(path string) (string, error) {
+	folder, name := filepath.Split(path)
+	folder, err := RealPath(folder)
+	return filepath.Join(folder, name), err
+}
+
 // IsFolder reports whether a path leads to a folder.
 func IsFolder(path string) bool {
 	info, err := os.Stat(path)

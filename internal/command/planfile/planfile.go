@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/engine"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
@@ -105,7 +106,7 @@ func (o Opener) show(ctx context.Context, path string) (*plancheck.Plan, error) 
 	if err != nil {
 		return nil, fmt.Errorf("a binary plan needs the engine that made it: %w", err)
 	}
-	if path, err = filepath.Abs(path); err != nil {
+	if path, err = userfile.InRealFolder(path); err != nil {
 		return nil, err
 	}
 	var complaints strings.Builder
@@ -129,7 +130,7 @@ func (o Opener) show(ctx context.Context, path string) (*plancheck.Plan, error) 
 }
 
 func (o Opener) folderFor(path string) string {
-	if _, err := os.Stat(filepath.Join(filepath.Dir(path), ".terraform")); o.Dir == "" && err == nil {
+	if o.Dir == "" && userfile.IsFolder(filepath.Join(filepath.Dir(path), ".terraform")) {
 		return filepath.Dir(path)
 	}
 	return o.Dir

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/terragrunt"
 )
 
@@ -41,7 +42,7 @@ func (c *Copy) filterSource(run *terragrunt.Run) error {
 
 // remove takes an entry of an original folder out of the copy, and never out of the original.
 func (c *Copy) remove(folder, name string) error {
-	folder, err := Physical(folder)
+	folder, err := userfile.RealPath(folder)
 	if err != nil {
 		return err
 	}

@@ -1,10 +1,10 @@
 package workcopy
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/config"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 )
@@ -56,7 +56,7 @@ func (c *Copy) addModule(caller string, source *tfsource.Node) (string, error) {
 	if err != nil || !filepath.IsAbs(named) {
 		return "", nil
 	}
-	if info, err := os.Stat(module); err != nil || !info.IsDir() {
+	if !userfile.IsFolder(module) {
 		return "", nil
 	}
 	if !c.Contains(module) {

@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 )
 
 // Copy is the copy of one stack. Whoever made its root removes it.
@@ -43,17 +45,17 @@ func New(root, dir string) (*Copy, error) {
 }
 
 func newEmpty(root, dir string) (c *Copy, original string, err error) {
-	if original, err = Physical(dir); err != nil {
+	if original, err = userfile.RealPath(dir); err != nil {
 		return nil, "", fmt.Errorf("cannot open the folder %s: %w", dir, errors.Unwrap(err))
 	}
-	if info, err := os.Stat(original); err != nil || !info.IsDir() {
+	if !userfile.IsFolder(original) {
 		return nil, "", fmt.Errorf("%s is not a folder; name the folder that holds the stack's .tf files", dir)
 	}
 	if err := os.MkdirAll(root, 0o700); err != nil {
 		return nil, "", err
 	}
 	c = &Copy{}
-	if c.root, err = Physical(root); err != nil {
+	if c.root, err = userfile.RealPath(root); err != nil {
 		return nil, "", err
 	}
 	c.Dir = c.place(original)
@@ -61,15 +63,6 @@ func newEmpty(root, dir string) (c *Copy, original string, err error) {
 		err = c.linkEntries(top)
 	}
 	return c, original, err
-}
-
-// Physical returns the absolute path with its links resolved.
-func Physical(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(absolute)
 }
 
 // place returns where an original path lies in the copy.
@@ -181,6 +174,6 @@ func (c *Copy) Clone(root string) (*Copy, error) {
 	if err := os.CopyFS(root, os.DirFS(c.root)); err != nil {
 		return nil, err
 	}
-	root, err := Physical(root)
+	root, err := userfile.RealPath(root)
 	return &Copy{root: root, AtRef: c.AtRef, Dir: root + strings.TrimPrefix(c.Dir, c.root)}, err
 }

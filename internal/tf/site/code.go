@@ -8,10 +8,8 @@
 package site
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -87,18 +85,12 @@ func Load(draft *edit.Files, d Deployment) (*Code, error) {
 			return nil, err
 		}
 	}
-	dataDir := cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
 	// Without the list, a remote module is known by its inputs alone.
-	installed, _ := config.ReadInstalled(d.Dir, dataDir)
+	installed, _ := config.ReadInstalled(d.Dir, config.DataDir(d.Dir))
 	for _, entry := range installed {
 		c.installed[entry.Key] = entry.Dir
 	}
-	if !filepath.IsAbs(dataDir) {
-		dataDir = filepath.Join(d.Dir, dataDir)
-	}
-	// The default workspace has no such file.
-	selected, _ := userfile.Read(filepath.Join(dataDir, "environment"), 1<<10)
-	c.workspace = cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
+	c.workspace = config.Workspace(d.Dir)
 	return c, c.readVarFiles()
 }
 
@@ -176,7 +168,7 @@ func (c *Code) Reads(dir string) bool { return c.tree.In(dir) != nil }
 
 // HasWorkspaces reports whether the folder shows that it is deployed in several.
 func (c *Code) HasWorkspaces() bool {
-	return c.workspace != "default" || userfile.IsFolder(filepath.Join(c.Dir, "terraform.tfstate.d"))
+	return c.workspace != config.DefaultWorkspace || userfile.IsFolder(filepath.Join(c.Dir, "terraform.tfstate.d"))
 }
 
 // IsUnit reports whether the deployment is a Terragrunt unit.

@@ -1,0 +1,29 @@
+package config
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
+)
+
+// DefaultWorkspace is the one that the engine starts with.
+const DefaultWorkspace = "default"
+
+// DataDir returns the engine's working folder for the stack in root.
+func DataDir(root string) string {
+	dir := cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(root, dir)
+}
+
+// Workspace returns the one in which the engine would plan the stack in root.
+func Workspace(root string) string {
+	// The default workspace has no such file.
+	selected, _ := userfile.Read(filepath.Join(DataDir(root), "environment"), 1<<10)
+	return cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), DefaultWorkspace)
+}
