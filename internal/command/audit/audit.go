@@ -65,7 +65,7 @@ func Judge(name string, content []byte, options Options) Result {
 		}
 		j.nextUpgrade()
 		if !c.Outside && !c.Version.Known() {
-			result.Unjudged = append(result.Unjudged, c.Address+": its Kubernetes version is missing")
+			result.Report.Unjudged = append(result.Report.Unjudged, c.Address+": its Kubernetes version is missing")
 		}
 		result.Clusters = append(result.Clusters, j.row(name))
 		result.Report.Findings = append(result.Report.Findings, j.findings...)
@@ -75,12 +75,10 @@ func Judge(name string, content []byte, options Options) Result {
 	}
 	result.Report.CatalogueDate = day(catalogue.Date)
 	if state != nil {
-		result.Unjudged = append(result.Unjudged, unread(state, clusters)...)
+		result.Report.Unjudged = append(result.Report.Unjudged, unread(state, clusters)...)
 		result.hide(state.Secrets)
 	}
-	result.Report.Unjudged = result.Unjudged
 	result.Report = options.Policy.Apply(result.Report)
-	result.Unjudged = result.Report.Unjudged
 	return result
 }
 

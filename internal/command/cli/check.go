@@ -114,8 +114,7 @@ func (f *planFlags) judge(cmd *cobra.Command, paths, approvals []string, on time
 		}
 		options := options
 		options.Azure = snapshotFor(plan)
-		checked := policy.Apply(plancheck.Check(plan, options))
-		judged := report.Plan{Name: name, Report: checked, Unjudged: checked.Unjudged}
+		judged := report.Plan{Name: name, Report: policy.Apply(plancheck.Check(plan, options))}
 		if f.judged != nil {
 			f.judged(path, plan, &judged)
 		}

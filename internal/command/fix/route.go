@@ -64,7 +64,7 @@ func Route(options Options, state *tfstate.State, audited audit.Result) (*Fix, e
 	}) {
 		result.note("So those pools are upgraded in this step too, which reimages their nodes.")
 	}
-	result.Notes = slices.Concat(result.Notes, audited.Unjudged, audited.Notes())
+	result.Notes = slices.Concat(result.Notes, audited.Report.Unjudged, audited.Notes())
 	var known secret.Set
 	for _, marked := range state.Secrets {
 		known.Add(marked.Value)

@@ -47,7 +47,7 @@ func (a *Audit) scope() string {
 
 // passesOver is true of an audited state about which the table says all.
 func (r Run) passesOver(plan Plan) bool {
-	return r.Audit != nil && plan.Err == nil && plan.shelved == nil && len(plan.Report.Findings)+len(plan.Routes)+len(plan.Unjudged) == 0
+	return r.Audit != nil && plan.Err == nil && plan.shelved == nil && len(plan.Report.Findings)+len(plan.Routes)+len(plan.Report.Unjudged) == 0
 }
 
 var columns = []string{"Cluster or pool", "Version", "Support ends", "Skew", "First due", "What is due", "State"}

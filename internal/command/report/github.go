@@ -52,7 +52,7 @@ func (r Run) writeGitHub(out *bufio.Writer) {
 			}
 			annotateAt(plan.Positions[Identity(finding)], finding.Severity, title, finding.Parts().Text())
 		}
-		if len(plan.Unjudged) > 0 {
+		if len(plan.Report.Unjudged) > 0 {
 			level := plancheck.SeverityApproved
 			if r.statusOf(plan) == Incomplete {
 				level = plancheck.SeverityError

@@ -93,8 +93,8 @@ func (r Run) writeJSON(out *bufio.Writer) error {
 			if plan.Report.SnapshotAge != "" {
 				member(s, inPlan, "snapshot_age", plan.Report.SnapshotAge)
 			}
-			if len(plan.Unjudged) > 0 {
-				member(s, inPlan, "not_judged", plan.Unjudged)
+			if len(plan.Report.Unjudged) > 0 {
+				member(s, inPlan, "not_judged", plan.Report.Unjudged)
 			}
 			if plan.Report.CatalogueDate != "" {
 				member(s, inPlan, "catalogue_date", plan.Report.CatalogueDate)

@@ -60,7 +60,7 @@ func (r Run) writeJUnit(out *bufio.Writer) error {
 			} else if r.Audit == nil {
 				lines = append([]string{plan.Report.Summary.String()}, lines...)
 			}
-			if len(plan.Unjudged) > 0 {
+			if len(plan.Report.Unjudged) > 0 {
 				lines = append(lines, "Not judged:", plan.unjudgedText())
 			}
 			for _, route := range found.Routes {

@@ -81,7 +81,7 @@ func (r Run) addPlan(p *page, plan Plan) {
 	for _, finding := range found.Findings[:notes] {
 		p.add(func() string { return markdownFinding(finding) })
 	}
-	if len(plan.Unjudged) > 0 {
+	if len(plan.Report.Unjudged) > 0 {
 		p.add(func() string { return "#### Not judged\n\n" + fenced("text", plan.unjudgedText()) })
 	}
 	if plan.steps != "" {

@@ -20,7 +20,7 @@ type Status string
 // The verdicts, from best to worst.
 const (
 	Safe Status = "safe"
-	// Incomplete has no error, but a part that could not be judged. A check never is: it says so, and goes by the rest.
+	// Incomplete has no error, but a part that could not be judged. For a check, that must be a cluster's whole change.
 	Incomplete Status = "incomplete"
 	Findings   Status = "findings"
 	Unreadable Status = "error"
@@ -35,9 +35,6 @@ type Plan struct {
 	Positions map[string]Position
 	// Routes are an audit's.
 	Routes []Route
-
-	// Unjudged has a sentence for each change or cluster that could not be judged.
-	Unjudged []string
 
 	shelved *shelved
 	// conclusion and steps are a rehearsal's.
@@ -118,7 +115,7 @@ func (r Run) statusOf(plan Plan) Status {
 		return Unreadable
 	case plan.count(plancheck.SeverityError) > 0, r.Strict && plan.count(plancheck.SeverityWarning) > 0:
 		return Findings
-	case len(plan.Unjudged) > 0 && (r.Rehearsal || r.Audit != nil || plan.Report.Incomplete):
+	case len(plan.Report.Unjudged) > 0 && (r.Rehearsal || r.Audit != nil || plan.Report.Incomplete):
 		return Incomplete
 	}
 	return Safe
@@ -143,7 +140,7 @@ func (r Run) counts() counts {
 		total.Warnings += plan.count(plancheck.SeverityWarning)
 		total.Approved += plan.count(plancheck.SeverityApproved)
 		total.Notes += plan.count(plancheck.SeverityNote)
-		total.Unjudged += len(plan.Unjudged)
+		total.Unjudged += len(plan.Report.Unjudged)
 		if plan.Err != nil {
 			total.Unreadable++
 		}
@@ -254,6 +251,8 @@ func (r Run) outcome(plan Plan) string {
 		return strings.ToLower(r.wording().headlines[status])
 	case status == Findings:
 		return "not safe; " + plan.Report.Summary.String()
+	case status == Incomplete:
+		return "could not check it all; " + plan.Report.Summary.String()
 	}
 	return "safe; " + plan.Report.Summary.String()
 }

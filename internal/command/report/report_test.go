@@ -33,7 +33,7 @@ func awkwardRun(t *testing.T) Run {
 		"TEXT", string(quoted))))
 	require.NoError(t, err)
 	return Run{
-		Plans:     []Plan{{Name: markup, Report: plancheck.Check(plan, plancheck.Options{})}, {Name: "safe", Unjudged: []string{markup}}, {Name: markup, Err: errors.New(markup)}},
+		Plans:     []Plan{{Name: markup, Report: plancheck.Check(plan, plancheck.Options{})}, {Name: "safe", Report: plancheck.Report{Unjudged: []string{markup}}}, {Name: markup, Err: errors.New(markup)}},
 		Approving: Approving{"Run:", "holdfast approve " + wording.ShellQuote(wording.Printable(markup))},
 		Stale:     []plancheck.Finding{{Rule: plancheck.RuleStaleApproval, Severity: plancheck.SeverityWarning, Address: markup, Summary: markup}},
 	}
@@ -143,4 +143,10 @@ func TestJUnitReadsBack(t *testing.T) {
 		require.Len(t, document.Failed, failures)
 		assert.Contains(t, document.Failed[0], "<b>]]>")
 	}
+}
+
+func TestAPlanOfAFleetThatCouldNotBeJudgedIsNotCalledSafe(t *testing.T) {
+	run := Run{Plans: []Plan{{Name: "dev"}, {Name: "prod", Report: plancheck.Report{Unjudged: []string{"a: its body is unknown"}, Incomplete: true}}}}
+	assert.Contains(t, render(t, run, "text"), "== dev: safe; no changes\n\n== prod: could not check it all; no changes\n")
+	assert.Contains(t, render(t, run, "markdown"), "`prod`: could not check it all")
 }

@@ -61,7 +61,7 @@ func (r Run) writeText(out *bufio.Writer, terminal Terminal) {
 		for _, route := range found.Routes {
 			fmt.Fprintln(out, route.Text())
 		}
-		if len(plan.Unjudged) > 0 {
+		if len(plan.Report.Unjudged) > 0 {
 			fmt.Fprintf(out, "Not judged:\n  %s\n\n", strings.ReplaceAll(plan.unjudgedText(), "\n", "\n  "))
 		}
 	}
