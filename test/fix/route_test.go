@@ -1,7 +1,6 @@
 package fix_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -9,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/secret"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
 )
@@ -46,6 +46,14 @@ resource "azurerm_kubernetes_cluster_node_pool" %[1]q {
 `, name, version, more)
 }
 
+// snapshotOf has one cluster, with further properties.
+func snapshotOf(name, properties string) string {
+	return fmt.Sprintf(`{"format_version": 1, "read_at": "%sT00:00:00Z", "resources": [{"id": "%s%s", "name": %[3]q, "location": "westeurope",
+		"type": "Microsoft.ContainerService/managedClusters", "properties": {"provisioningState": "Succeeded", %s}}]}`, today, clusterID, name, properties)
+}
+
+func stopped(name string) string { return snapshotOf(name, `"powerState": {"code": "Stopped"}`) }
+
 func upgrade(t *testing.T, files map[string]string, state, to string, args ...string) (clitest.Result, map[string]string) {
 	t.Chdir(scratch.Dir(t, files))
 	return clitest.Run(t, state, append([]string{"fix", ".", "--state", "-", "--to", to, "--on", today, "--write"}, args...)...), scratch.Read(t, ".")
@@ -82,16 +90,43 @@ func TestAVersionThatIsSharedMovesOnlyWithEveryCluster(t *testing.T) {
 	assert.Zero(t, result.Code, result.Stdout)
 	assert.Equal(t, strings.Replace(files["main.tf"], "1.34", "1.35", 1), left["main.tf"])
 
-	snapshot, err := json.Marshal(map[string]any{"format_version": 1, "read_at": today + "T00:00:00Z", "resources": []any{map[string]any{
-		"id": clusterID + "b", "name": "b", "type": "Microsoft.ContainerService/managedClusters", "location": "westeurope",
-		"properties": map[string]any{"provisioningState": "Succeeded", "powerState": map[string]string{"code": "Stopped"}},
-	}}})
-	require.NoError(t, err)
-	files["azure.json"] = string(snapshot)
+	files["azure.json"] = stopped("b")
 	result, left = upgrade(t, files, stateOf("a 1.34 azure", "b 1.34 azure"), "1.36", "--azure", "azure.json")
 	assert.Equal(t, 2, result.Code, result.Stdout+result.Stderr)
 	assert.Contains(t, result.Stdout, "This would stop the upgrade of azurerm_kubernetes_cluster.b")
 	assert.Equal(t, strings.Replace(files["main.tf"], "local.v", `"1.35"`, 1), left["main.tf"])
+}
+
+func TestASnapshotThatHidesTheClustersNameStillStopsAStep(t *testing.T) {
+	state := strings.Replace(stateOf("shop 1.35 azure"), `[{"attributes"`, `[{"sensitive_attributes": [[{"type": "get_attr", "value": "name"}]], "attributes"`, 1)
+	hidden := secret.Marked{Address: "azurerm_kubernetes_cluster.shop", Path: "name", Value: "shop"}.Placeholder("shop")
+	files := map[string]string{"main.tf": codeOf("shop", `"1.35"`, ""), "azure.json": stopped(hidden)}
+	result, left := upgrade(t, files, state, "1.36", "--azure", "azure.json")
+	assert.Contains(t, result.Stdout, "[cluster-stopped]")
+	assert.Equal(t, files["main.tf"], left["main.tf"])
+}
+
+func TestAStepIsWrittenUnlessItMeetsTheBlockerItself(t *testing.T) {
+	// Without room for a surge node, only the pools are stuck.
+	snapshot := strings.Replace(snapshotOf("a", `"powerState": {"code": "Running"}`), `"resources"`, `"facts": {"regions": {
+		"/subscriptions/00000000-0000-0000-0000-000000000001/locations/westeurope": {"quotas": {"cores": {"used": 8, "limit": 8}}}}}, "resources"`, 1)
+	state := func(version string) string {
+		return strings.ReplaceAll(stateOf("a "+version+" azure"), `"node_count": 1`, `"node_count": 1, "vm_size": "Standard_D4s_v5"`)
+	}
+	files := map[string]string{"main.tf": codeOf("a", `"1.34"`, ""), "azure.json": snapshot}
+	result, left := upgrade(t, files, state("1.34"), "1.36", "--azure", "azure.json")
+	assert.Zero(t, result.Code, result.Stdout)
+	assert.Regexp(t, `This will stop a later step: .* \(quota\)\. Ask Azure`, result.Stdout)
+	assert.Equal(t, codeOf("a", `"1.35"`, ""), left["main.tf"])
+
+	shared := "locals {\n  v = \"1.34\"\n}\n" + strings.Replace(codeOf("a", "local.v", ""), `name = "system"`, "orchestrator_version = local.v", 1)
+	for name, c := range map[string]struct{ code, to string }{"the pools' own step": {files["main.tf"], "1.35"}, "a pool that would go along": {shared, "1.36"}} {
+		files["main.tf"] = c.code
+		result, left = upgrade(t, files, state("1.34"), c.to, "--azure", "azure.json")
+		assert.Equal(t, 2, result.Code, name)
+		assert.Contains(t, result.Stdout, "[quota]", name)
+		assert.Equal(t, c.code, left["main.tf"], name)
+	}
 }
 
 func TestAStepIsWrittenWholeOrNotAtAll(t *testing.T) {

@@ -43,6 +43,9 @@ func TestStartOnTheDefaultsAndUpgradePastAFullQuotaAndABudget(t *testing.T) {
 	user.takeSnapshot(cluster(), needed, needed)
 	report := user.fail(2, journey.Blocks(t, "upgrade", "audit"))
 	assert.Regexp(t, `0\. First clear .*\n.*\(quota\)\n.*\(drain-blocked\)\n +1\. `, report)
+	assert.Contains(t, user.run(journey.Blocks(t, "upgrade", "step")), "This will stop a later step")
+	require.Regexp(t, `^1\.36\S* 1\.35`, versions())
+	user.takeSnapshot(cluster(), needed, needed)
 	code := user.run("cat main.tf")
 	user.fail(2, journey.Blocks(t, "upgrade", "step"))
 	assert.Equal(t, code, user.run("cat main.tf"))
@@ -58,11 +61,9 @@ func TestStartOnTheDefaultsAndUpgradePastAFullQuotaAndABudget(t *testing.T) {
 	assert.NotContains(t, report, "[quota]")
 	require.Contains(t, report, "Run more replicas than the budget needs")
 
-	for _, want := range []string{`^1\.36\S* 1\.35`, `^1\.37\S* 1\.37`} {
-		user.takeSnapshot(cluster(), needed+1, needed)
-		assert.NotContains(t, user.run(journey.Blocks(t, "upgrade", "audit", "step")), "First clear")
-		require.Regexp(t, want, versions())
-	}
+	user.takeSnapshot(cluster(), needed+1, needed)
+	assert.NotContains(t, user.run(journey.Blocks(t, "upgrade", "audit", "step")), "First clear")
+	require.Regexp(t, `^1\.37\S* 1\.37`, versions())
 
 	user.takeSnapshot(cluster(), needed+1, needed)
 	last := user.run(journey.Blocks(t, "upgrade", "audit", "step"))

@@ -25,14 +25,21 @@ type Options struct {
 	Within int
 	// To is the version to find routes to. The zero value asks for none.
 	To aksrules.Version
-	// Azure, if set, has the deployed values that an azapi body leaves out.
-	Azure *arm.Live
-	// Facts, if set, are those of the same snapshot. A snapshot that is audited brings its own.
-	Facts *liverules.Facts
-	// Snapshot is that snapshot, for a state that has the names which it hides.
-	Snapshot *armsim.Snapshot
 	// Policy sets the severities.
 	Policy plancheck.Policy
+
+	// deployed and facts are the snapshot as the rules read it.
+	snapshot *armsim.Snapshot
+	deployed *arm.Live
+	facts    *liverules.Facts
+}
+
+// With has states judged by a snapshot, which may be nil, on the day On. A snapshot that is audited brings its own facts.
+func (o Options) With(snapshot *armsim.Snapshot) Options {
+	if snapshot != nil && snapshot != o.snapshot {
+		o.snapshot, o.deployed, o.facts = snapshot, arm.NewLive(snapshot.Resources), liverules.New(snapshot.Reading, snapshot.Resources, o.On)
+	}
+	return o
 }
 
 // Result is all that is kept of one state.

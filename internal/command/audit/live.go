@@ -7,6 +7,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/aksrules"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/drainrules"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/liverules"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/report"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
@@ -17,11 +18,12 @@ func (j *judge) nextUpgrade() {
 	}
 }
 
-// blockers judges applies that follow each other by the live facts, and returns the titles of what
-// it finds. A problem that several of them meet is reported for the first.
-func (j *judge) blockers(applies []aksrules.Transition) (titles []string) {
-	facts, seen, fromState := cmp.Or(j.Facts, liverules.None()), map[string]bool{}, len(j.findings)
-	for _, apply := range applies {
+// blockers judges applies that follow each other by the live facts, and returns for each
+// what it finds. A problem that several of them meet is reported for the first.
+func (j *judge) blockers(applies []aksrules.Transition) [][]report.Blocker {
+	found := make([][]report.Blocker, len(applies))
+	facts, seen, fromState := cmp.Or(j.facts, liverules.None()), map[string]bool{}, len(j.findings)
+	for i, apply := range applies {
 		verdict := facts.Check(apply)
 		j.judgedLive, j.notSeen, j.snapshotAge = true, append(j.notSeen, verdict.Unseen...), cmp.Or(j.snapshotAge, facts.Age(verdict))
 		for _, problem := range verdict.Problems {
@@ -37,12 +39,12 @@ func (j *judge) blockers(applies []aksrules.Transition) (titles []string) {
 			}
 			j.add(severity, problem)
 			if problem.Rule != drainrules.RuleDowntime {
-				titles = append(titles, j.findings[len(j.findings)-1].Title()+" ("+problem.Rule+")")
+				found[i] = slices.Compact(append(found[i], report.BlockerOf(j.findings[len(j.findings)-1])))
 			}
 		}
 	}
 	j.findings = liverules.Merge(j.findings[:fromState], j.findings[fromState:], func(f plancheck.Finding) (string, string, bool) {
 		return string(f.Rule), f.Address, f.Severity == plancheck.SeverityError
 	})
-	return slices.Compact(titles)
+	return found
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/aksrules"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/arm"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/liverules"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/jsonscan"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/pick"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/secret"
@@ -41,15 +40,13 @@ func read(content []byte, options *Options) ([]*cluster, *tfstate.State, error) 
 	state, err := tfstate.Parse(content, "the file")
 	switch {
 	case err == nil:
-		if revealed := secret.Reveal(options.Snapshot, state.Secrets); revealed != options.Snapshot {
-			options.Azure, options.Facts = arm.NewLive(revealed.Resources), liverules.New(revealed.Reading, revealed.Resources, options.On)
-		}
-		return clustersOf(state.Resources, options.Azure), state, nil
+		*options = options.With(secret.Reveal(options.snapshot, state.Secrets))
+		return clustersOf(state.Resources, options.deployed), state, nil
 	case !isSnapshot(content):
 		return nil, nil, err
 	}
 	snapshot, err := armsim.ParseSnapshot(content)
-	options.Facts = liverules.New(snapshot.Reading, snapshot.Resources, options.On)
+	*options = options.With(&snapshot)
 	return clustersIn(snapshot), nil, err
 }
 

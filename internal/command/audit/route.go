@@ -45,7 +45,10 @@ func (j *judge) route() (route report.Route, found bool) {
 		j.add(plancheck.SeverityError, *r.obstacle)
 		r.transitions = nil
 	}
-	return report.Route{Address: j.Address, From: j.Version.String(), To: j.To.String(), Blockers: j.blockers(r.transitions), Steps: r.steps}, r.obstacle == nil
+	for i, blockers := range j.blockers(r.transitions) {
+		r.steps[i].Blockers = blockers
+	}
+	return report.Route{Address: j.Address, From: j.Version.String(), To: j.To.String(), Steps: r.steps}, r.obstacle == nil
 }
 
 func (r *router) stop(address string, cause, remedy aksrules.Text) {

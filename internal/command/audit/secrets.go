@@ -44,11 +44,13 @@ func (r *Result) hide(secrets []tfstate.Secret) {
 	for i := range r.Routes {
 		route := &r.Routes[i]
 		hide(&route.From)
-		hideAll(route.Blockers)
 		for j := range route.Steps {
 			step := &route.Steps[j]
 			hide(&step.Summary, &step.Command)
 			hideAll(step.Reimages)
+			for k := range step.Blockers {
+				hide(&step.Blockers[k].Summary)
+			}
 			for k := range step.Edits {
 				hide(&step.Edits[k].Name, &step.Edits[k].Value)
 			}

@@ -8,9 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/aksrules"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/arm"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/catalogue"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/liverules"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/audit"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/report"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
@@ -92,9 +90,7 @@ func (f *auditFlags) run(cmd *cobra.Command, paths []string) error {
 	} else if snapshot, err = readSnapshot(cmd, *f.azure, paths); err != nil {
 		return err
 	}
-	if options.Snapshot = snapshot; snapshot != nil {
-		options.Azure, options.Facts = arm.NewLive(snapshot.Resources), liverules.New(snapshot.Reading, snapshot.Resources, options.On)
-	}
+	options = options.With(snapshot)
 	var shelf *report.Shelf
 	if len(paths) > mostStatesInMemory {
 		if shelf, err = report.NewShelf(); err != nil {

@@ -10,8 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/arm"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/liverules"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/audit"
@@ -125,9 +123,6 @@ func (f *fixFlags) nextStep(cmd *cobra.Command) (*fix.Fix, error) {
 	if err != nil {
 		return nil, err
 	}
-	if snapshot != nil {
-		options.Azure, options.Facts = arm.NewLive(snapshot.Resources), liverules.New(snapshot.Reading, snapshot.Resources, options.On)
-	}
 	if options.Policy, err = readPolicy(cmd, *f.policies, append([]string{f.state}, *f.azure...)); err != nil {
 		return nil, err
 	}
@@ -139,7 +134,7 @@ func (f *fixFlags) nextStep(cmd *cobra.Command) (*fix.Fix, error) {
 	if err != nil {
 		return nil, err
 	}
-	audited := audit.Judge(f.state, content, options)
+	audited := audit.Judge(f.state, content, options.With(snapshot))
 	if audited.Err != nil {
 		return nil, audited.Err
 	}

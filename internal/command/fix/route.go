@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/aksrules"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/pick"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/secret"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/audit"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/report"
@@ -21,7 +22,22 @@ import (
 type upgrade struct {
 	report.Route
 	requests []*request
+	// blockers are what a snapshot shows to be in the way of any step, and withheld is set if one of them would stop this.
+	blockers []plancheck.Finding
+	withheld bool
 }
+
+func newUpgrade(route report.Route, findings []plancheck.Finding) *upgrade {
+	u := &upgrade{Route: route}
+	for _, finding := range findings {
+		if step := slices.IndexFunc(route.Steps, func(s report.Step) bool { return slices.Contains(s.Blockers, report.BlockerOf(finding)) }); step >= 0 {
+			u.blockers, u.withheld = append(u.blockers, finding), u.withheld || step == 0 && isError(finding)
+		}
+	}
+	return u
+}
+
+func isError(f plancheck.Finding) bool { return f.Severity == plancheck.SeverityError }
 
 // Route works out the edits for the next step of each route that audit has found in a state.
 func Route(options Options, state *tfstate.State, audited audit.Result) (*Fix, error) {
@@ -39,9 +55,7 @@ func Route(options Options, state *tfstate.State, audited audit.Result) (*Fix, e
 		result.Left = append(result.Left, Choice{Finding: finding, Why: []string{"No step can be written."}})
 	}
 	for _, route := range audited.Routes {
-		if !result.blocked(route, audited.Report.Findings) {
-			upgrades = append(upgrades, &upgrade{Route: route})
-		}
+		upgrades = append(upgrades, newUpgrade(route, audited.Report.Findings))
 	}
 	solver := &solver{stack: s, isOurs: ownModulesIn(state), whereElse: func(string) string {
 		if len(s.VarFiles) == 0 && len(s.unnamed) > 0 {
@@ -58,10 +72,7 @@ func Route(options Options, state *tfstate.State, audited audit.Result) (*Fix, e
 	}
 	changed, after, err := solver.sideEffects()
 	result.noteSideEffects(changed)
-	if slices.ContainsFunc(changed, func(setting site.Setting) bool {
-		_, _, moves := running.moves(setting, after.Of(setting))
-		return moves
-	}) {
+	if len(running.movedBy(changed, after)) > 0 {
 		result.note("So those pools are upgraded in this step too, which reimages their nodes.")
 	}
 	result.Notes = slices.Concat(result.Notes, audited.Report.Unjudged, audited.Notes())
@@ -95,18 +106,18 @@ func ownModulesIn(state *tfstate.State) func(string) bool {
 	return func(module string) bool { return ours[module] }
 }
 
-// blocked tells the user what is in a route's way, and reports whether any of that is sure to stop it.
-func (r *Report) blocked(route report.Route, findings []plancheck.Finding) (blocked bool) {
-	for _, finding := range findings {
-		switch title := finding.Title() + " (" + string(finding.Rule) + ")"; {
-		case !slices.Contains(route.Blockers, title):
-		case finding.Severity == plancheck.SeverityError:
-			blocked, r.Left = true, append(r.Left, Choice{Finding: finding, Why: []string{"This would stop the upgrade of " + route.Address + ", so no step of it is written."}})
+// addBlockers tells the user what is in a route's way.
+func (r *Report) addBlockers(u *upgrade) {
+	for _, finding := range u.blockers {
+		switch {
+		case !isError(finding):
+			r.note("This may stop the upgrade: " + report.BlockerOf(finding).String() + ". " + finding.Remedy)
+		case u.withheld:
+			r.Left = append(r.Left, Choice{Finding: finding, Why: []string{"This would stop the upgrade of " + u.Address + ", so no step of it is written."}})
 		default:
-			r.Notes = append(r.Notes, "This may stop the upgrade: "+title+". "+finding.Remedy)
+			r.note("This will stop a later step: " + report.BlockerOf(finding).String() + ". " + finding.Remedy)
 		}
 	}
-	return blocked
 }
 
 // upgrade writes each step whole or not at all, except that a control plane may go ahead of a pool.
@@ -118,7 +129,7 @@ func (s *solver) upgrade(upgrades []*upgrade, running versions, force bool) erro
 		now, version, moves := running.moves(setting, value)
 		return moves && (!planes[now.cluster].Known() || planes[now.cluster].MinorsTo(version) != 0)
 	}
-	for pending := slices.Clone(upgrades); ; {
+	for pending := pick.All(upgrades, func(u *upgrade) bool { return !u.withheld }); ; {
 		clear(planes)
 		var all []*request
 		for _, u := range pending {
@@ -130,8 +141,16 @@ func (s *solver) upgrade(upgrades []*upgrade, running versions, force bool) erro
 		if err := s.solve(all); err != nil {
 			return err
 		}
-		count := len(pending)
-		if pending = slices.DeleteFunc(pending, (*upgrade).dropIfTorn); len(pending) == count {
+		changed, after, err := s.sideEffects()
+		if err != nil {
+			return err
+		}
+		count, carried := len(pending), running.movedBy(changed, after)
+		if pending = slices.DeleteFunc(pending, func(u *upgrade) bool {
+			// Pools that go along meet now what was in the way of their own step.
+			u.withheld = carried[u.Address] && slices.ContainsFunc(u.blockers, isError)
+			return u.withheld || u.dropIfTorn()
+		}); len(pending) == count {
 			return nil
 		}
 	}
@@ -169,6 +188,9 @@ func requestsOfStep(step report.Step, force bool) (requests []*request) {
 }
 
 func (r *Report) addUpgrade(u *upgrade) {
+	if r.addBlockers(u); u.withheld {
+		return
+	}
 	r.Routes = append(r.Routes, u.Route)
 	if len(u.Steps) == 0 {
 		return

@@ -53,6 +53,17 @@ func (v versions) moves(setting site.Setting, value cty.Value) (now deployedVers
 	return now, to, false
 }
 
+// movedBy returns the clusters of which those settings move something.
+func (v versions) movedBy(changed []site.Setting, values site.Settings) map[string]bool {
+	clusters := map[string]bool{}
+	for _, setting := range changed {
+		if now, _, moves := v.moves(setting, values.Of(setting)); moves {
+			clusters[now.cluster] = true
+		}
+	}
+	return clusters
+}
+
 // planeOf returns the version that a step takes the control plane to, if it does.
 func planeOf(step report.Step) aksrules.Version {
 	for _, e := range step.Edits {

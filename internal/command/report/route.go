@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
 
 // Route is the applies that take a cluster to a version. A cluster that is there has no steps.
@@ -12,9 +13,7 @@ type Route struct {
 	Address string `json:"address"`
 	From    string `json:"from"`
 	To      string `json:"to"`
-	// Blockers are the titles of the findings that stop a step from outside the code.
-	Blockers []string `json:"blockers,omitempty"`
-	Steps    []Step   `json:"steps"`
+	Steps   []Step `json:"steps"`
 }
 
 // Step is one apply.
@@ -27,7 +26,21 @@ type Step struct {
 	Reimages []string `json:"reimages"`
 	// AtOnce is set if all those pools are reimaged at the same time.
 	AtOnce bool `json:"at_once"`
+	// Blockers are the findings that stop this step from outside the code, and no earlier one.
+	Blockers []Blocker `json:"blockers,omitempty"`
 }
+
+// Blocker names a finding.
+type Blocker struct {
+	Rule    plancheck.Rule `json:"rule"`
+	Address string         `json:"address"`
+	Summary string         `json:"summary"`
+}
+
+// BlockerOf is the name of that finding.
+func BlockerOf(f plancheck.Finding) Blocker { return Blocker{f.Rule, f.Address, f.Summary} }
+
+func (b Blocker) String() string { return b.Address + " " + b.Summary + " (" + string(b.Rule) + ")" }
 
 // Edit sets an input of the module call, or an argument of the resource, at Address. Value is HCL.
 type Edit struct {
@@ -46,11 +59,13 @@ func (r Route) Text() string {
 		return r.title() + ": nothing to do.\n"
 	}
 	lines := []string{r.title() + ". Apply each step before the next:"}
-	if len(r.Blockers) > 0 {
-		lines = append(lines, "  0. First clear what is in the way. Its finding says how.")
-	}
-	for _, blocker := range r.Blockers {
-		lines = append(lines, "     "+blocker)
+	for _, step := range r.Steps {
+		for _, blocker := range step.Blockers {
+			if len(lines) == 1 {
+				lines = append(lines, "  0. First clear what is in the way. Its finding says how.")
+			}
+			lines = append(lines, "     "+blocker.String())
+		}
 	}
 	for i, step := range r.Steps {
 		lines = append(lines, fmt.Sprintf("%3d. %s", i+1, step.Summary), "     "+step.Nodes())
