@@ -28,12 +28,11 @@ locals {
   }
 
   # A principal that this plan brings into being is unknown, and yet certain to differ.
-  tracks_new_principal = merge({ acr_role = local.uses_service_principal ? false : length(local.cluster.kubelet_identity) == 0 }, {
-    # When the identity changes its type, the plan keeps the old principal_id, which only a system-assigned identity has.
-    for kind in ["pool_subnet_role", "listed_subnet_role"] : kind => anytrue([
-      for identity in local.cluster.identity : (identity.type == "SystemAssigned") == (coalesce(identity.principal_id, "none") == "none")
-    ])
-  })
+  tracks_new_principal = {
+    acr_role           = local.uses_service_principal ? false : length(local.cluster.kubelet_identity) == 0
+    pool_subnet_role   = local.identity_type_changes
+    listed_subnet_role = local.identity_type_changes
+  }
 
   # This text is in users' states: spelling it differently would replace what it tracks. Unset arguments are left out so
   # that a release can add one. Looking up an unknown key is what drops the type.

@@ -53,6 +53,11 @@ resource "azurerm_role_assignment" "acr" {
     replace_triggered_by = [terraform_data.acr_role_tracker[each.key].output[1]]
 
     postcondition {
+      condition     = self.condition != null ? true : !local.switches.kubelet
+      error_message = format(local.switch_hint, "AcrPull on attached_acr_id_map[\"${each.key}\"]", "upgrade the node image of each pool, whose nodes pull as the service principal until then, and apply the rest")
+    }
+
+    postcondition {
       condition     = alltrue([for name, value in each.value : lower(self[name]) == lower(value)])
       error_message = "attached_acr_id_map[\"${each.key}\"] or the kubelet identity changed: the role is held by ${self.principal_id} on ${self.scope}. ${format(local.replace_hint, "azurerm_role_assignment.acr[\"${each.key}\"]")}"
     }
@@ -76,6 +81,11 @@ resource "azurerm_role_assignment" "network_contributor" {
     }
 
     postcondition {
+      condition     = self.condition != null ? true : !local.switches.control_plane
+      error_message = format(local.switch_hint, "Network Contributor on the subnet behind \"${each.key}\"", "apply the rest at once")
+    }
+
+    postcondition {
       condition     = alltrue([for name, value in each.value : lower(self[name]) == lower(value)])
       error_message = "The subnet behind \"${each.key}\" or the cluster's identity changed: the role is held by ${self.principal_id} on ${self.scope}. ${format(local.replace_hint, "azurerm_role_assignment.network_contributor[\"${each.key}\"]")}"
     }
@@ -92,6 +102,11 @@ resource "azurerm_role_assignment" "network_contributor_on_subnet" {
   lifecycle {
     ignore_changes       = [scope, principal_id]
     replace_triggered_by = [terraform_data.listed_subnet_role_tracker[each.key].output[1]]
+
+    postcondition {
+      condition     = self.condition != null ? true : !local.switches.control_plane
+      error_message = format(local.switch_hint, "Network Contributor on network_contributor_role_assigned_subnet_ids[\"${each.key}\"]", "apply the rest at once")
+    }
 
     postcondition {
       condition     = alltrue([for name, value in each.value : lower(self[name]) == lower(value)])
@@ -164,6 +179,29 @@ locals {
     coalesce(azurerm_kubernetes_cluster.main.identity[0].principal_id, uuid()),
     null,
   )
+}
+
+# Terraform deletes an assignment before it updates the cluster that the assignment reads, and create_before_destroy would spread
+# to the users' registries and subnets. So a plan that switches the cluster's identity may not also replace its roles.
+# azurerm plans an assignment's unset `condition` as null only for a creation or a replacement, so no apply trips over this.
+locals {
+  # The plan keeps the old principal_id, which only a system-assigned identity has.
+  identity_type_changes = anytrue([
+    for identity in local.cluster.identity : (identity.type == "SystemAssigned") == (coalesce(identity.principal_id, "none") == "none")
+  ])
+
+  switches = {
+    kubelet = local.cluster_is_being_created ? false : local.tracks_new_principal.acr_role
+    control_plane = local.cluster_is_being_created ? false : local.identity_type_changes ? true : !contains(local.cluster.identity[*].type, "UserAssigned") ? false : try(
+      !contains([for id in flatten(local.live_cluster.identity[*].identity_ids) : lower(id)], lower(var.identity_ids[0])), false
+    )
+  }
+
+  switch_hint = <<-EOT
+    This plan gives the cluster another identity. Terraform would take %s from the old one first, while the cluster still needs it.
+    Switch the identity alone, with: terraform apply -target='module.<name>.azurerm_kubernetes_cluster.main'
+    Then %s.
+  EOT
 }
 
 # The cluster's state does not hold the principal of a user-assigned identity.

@@ -103,6 +103,12 @@ func realChangesReplace(t *testing.T, stack *holdfasttest.Stack) {
 	stack.SetVars(holdfasttest.Vars{"changed": []string{"cluster_subnet"}, "locked": false})
 	assert.Equal(t, plancheck.Replace, stack.Plan().Change(`module.created.azurerm_role_assignment.network_contributor["vnet-subnet"]`).Action)
 
+	// The old identity keeps its roles until the cluster has switched.
+	const cluster = "azurerm_kubernetes_cluster.main"
+	stack.SetVars(holdfasttest.Vars{"changed": []string{"identity"}, "locked": true})
+	holdfasttest.AssertStopped(t, stack.Plan(), `the subnet behind "vnet-subnet"`, `_subnet_ids["listed"]`, "-target='module.<name>."+cluster+"'")
+	stack.Apply("-target=module.supplied." + cluster)
+
 	changed := without(changeable, "lock_name", "cluster_subnet")
 	stack.SetVars(holdfasttest.Vars{"changed": changed, "locked": true})
 

@@ -107,24 +107,6 @@ func TestARebuildTakesTheRecordWithIt(t *testing.T) {
 	holdfasttest.AssertEmptyPlan(t, s.Plan())
 }
 
-func TestRolesFollowTheIdentityToAnotherType(t *testing.T) {
-	s := deploySingle(t, inputs{})
-	holder := func() string {
-		roles := s.Azure.List("Microsoft.Authorization/roleAssignments")
-		require.Len(t, roles, 1)
-		return roles[0].String("properties.principalId")
-	}
-
-	s.set("user_identity", true)
-	s.Apply()
-	assert.Equal(t, s.Azure.Get(s.Azure.GroupID("rg")+"/providers/Microsoft.ManagedIdentity/userAssignedIdentities/cluster").String("properties.principalId"), holder())
-
-	s.set("user_identity", false)
-	s.Apply()
-	assert.Equal(t, s.Azure.Get(s.id("aks")).String("identity.principalId"), holder())
-	holdfasttest.AssertEmptyPlan(t, s.Plan())
-}
-
 func TestAWorkingClusterKeepsPlanningWithARefusedSetting(t *testing.T) {
 	s := deploySingle(t, inputs{"looked_up": true})
 	s.set("long_term", true)

@@ -1,0 +1,50 @@
+package recovery_test
+
+import (
+	"path"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+)
+
+// holders returns who has a role, by the name of its scope.
+func (s single) holders() map[string]string {
+	found := map[string]string{}
+	for _, role := range s.Azure.List("Microsoft.Authorization/roleAssignments") {
+		scope := path.Base(role.String("properties.scope"))
+		require.NotContains(s.t, found, scope)
+		found[scope] = role.String("properties.principalId")
+	}
+	return found
+}
+
+// switchIdentity follows the way out that the plan prints for a role. No role may go until the cluster has switched.
+func (s single) switchIdentity(role string) {
+	s.t.Helper()
+	before := s.holders()
+	s.Apply(s.wayOut(`(?s)would take ` + role + `.*?terraform apply (-target=\S+)`))
+	assert.Equal(s.t, before, s.holders())
+	s.Apply()
+}
+
+func TestRolesFollowTheIdentityOnlyOnceItHasSwitched(t *testing.T) {
+	s := deploySingle(t, inputs{"service_principal": true, "registry": true})
+
+	s.set("service_principal", false)
+	s.set("user_identity", true)
+	s.switchIdentity("AcrPull")
+	kubelet := s.Azure.Get(s.id("aks")).String("properties.identityProfile.kubeletidentity.objectId")
+	user := s.Azure.Get(s.Azure.GroupID("rg") + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/cluster").String("properties.principalId")
+	assert.Equal(t, map[string]string{"images": kubelet, "nodes": user}, s.holders())
+
+	s.set("user_identity", false)
+	s.switchIdentity("Network Contributor")
+	assert.Equal(t, map[string]string{"images": kubelet, "nodes": s.Azure.Get(s.id("aks")).String("identity.principalId")}, s.holders())
+	holdfasttest.AssertEmptyPlan(t, s.Plan())
+
+	s.set("user_identity", true)
+	s.wayOut(`(would take Network Contributor)`)
+}
