@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/amend"
 )
 
 // Approval accepts one change to one address, or the removal of a module call. See [ParseApprovals].
@@ -42,14 +43,14 @@ func (a Approval) names(f Finding) bool {
 		f.Changes = nil
 	}
 	same := func(approved, literal string) bool {
-		// HCL hands strings over in Unicode form NFC. What quoteHCL writes is a Go literal too.
-		got, _ := strconv.Unquote(quoteHCL(approved))
+		// HCL hands strings over in Unicode form NFC. What amend.Quote writes is a Go literal too.
+		got, _ := strconv.Unquote(amend.Quote(approved))
 		want, err := strconv.Unquote(literal)
 		return err == nil && got == norm.NFC.String(want)
 	}
-	return a.digest == f.Digest && a.rule == f.Rule && same(a.address, quoteHCL(f.Address)) &&
+	return a.digest == f.Digest && a.rule == f.Rule && same(a.address, amend.Quote(f.Address)) &&
 		slices.EqualFunc(a.changes, f.Changes, func(approved, found FieldChange) bool {
-			return same(approved.Field, quoteHCL(found.Field)) &&
+			return same(approved.Field, amend.Quote(found.Field)) &&
 				same(approved.Before, asHCLString(found.Before)) && same(approved.After, asHCLString(found.After))
 		})
 }

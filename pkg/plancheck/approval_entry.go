@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/amend"
 )
 
 func (f Finding) approvable() bool { return f.Digest != "" && f.Severity != SeverityApproved }
@@ -34,13 +35,13 @@ func (f Finding) ApprovalFor(reason string) (entry string, approval Approval, er
 
 func (f Finding) entry(reason string) string {
 	var entry strings.Builder
-	entry.WriteString("approve {\n  address = " + quoteHCL(f.Address) + "\n  rule    = " + quoteHCL(string(f.Rule)) +
-		"\n  digest  = " + quoteHCL(f.Digest) + "\n  reason  = " + quoteHCL(reason) + "\n")
+	entry.WriteString("approve {\n  address = " + amend.Quote(f.Address) + "\n  rule    = " + amend.Quote(string(f.Rule)) +
+		"\n  digest  = " + amend.Quote(f.Digest) + "\n  reason  = " + amend.Quote(reason) + "\n")
 	if f.NodesLost != nil {
 		fmt.Fprintf(&entry, "\n  nodes_lost = %d\n", *f.NodesLost)
 	}
 	for _, change := range f.Changes {
-		entry.WriteString("\n  change {\n    field  = " + quoteHCL(change.Field) +
+		entry.WriteString("\n  change {\n    field  = " + amend.Quote(change.Field) +
 			"\n    before = " + asHCLString(change.Before) + "\n    after  = " + asHCLString(change.After) + "\n  }\n")
 	}
 	return entry.String() + "}"
@@ -51,5 +52,5 @@ func asHCLString(displayed string) string {
 	if strings.HasPrefix(displayed, `"`) {
 		return displayed
 	}
-	return quoteHCL(displayed)
+	return amend.Quote(displayed)
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/amend"
 )
 
 func entryFor(t *testing.T, options Options, parts ...object) string {
@@ -116,7 +118,7 @@ func FuzzAPrintedEntryApprovesItsFinding(f *testing.F) {
 		if !utf8.ValidString(text) {
 			return
 		}
-		change := replaced("x.y["+quoteHCL(text)+"]", object{"v": object{text: text}}, object{"v": object{text: list{text}}}, list{"v"})
+		change := replaced("x.y["+amend.Quote(text)+"]", object{"v": object{text: text}}, object{"v": object{text: list{text}}}, list{"v"})
 		approvals := parse(t, entryFor(t, Options{}, change))
 		require.True(t, Check(read(t, change), Options{Approvals: approvals}).Safe())
 	})

@@ -61,12 +61,10 @@ func (j *judge) setting(f field, value string) Edit {
 // literal spells a value in HCL.
 func literal(v value) string {
 	if v.IsString() {
-		return quoteHCL(v.Text())
+		return amend.Quote(v.Text())
 	}
 	return amend.FromJSON(canonical(v))
 }
-
-func quoteHCL(text string) string { return amend.Quote(text) }
 
 const longestQuoted = 1000
 

@@ -71,5 +71,5 @@ func (j *judge) deployedKey(f field) string {
 		}
 		text = strings.Join(lines, "")
 	}
-	return quoteHCL(text)
+	return amend.Quote(text)
 }

@@ -49,7 +49,7 @@ func (j *judge) editsOfMessage(module, message string) (found []Edit) {
 		}
 	}
 	for _, match := range spareInput.FindAllStringSubmatch(message, -1) {
-		e := amend.Set(match[1], quoteHCL(j.spareNameIn(module, match[2], match[3], message)))
+		e := amend.Set(match[1], amend.Quote(j.spareNameIn(module, match[2], match[3], message)))
 		if strings.HasPrefix(match[0], "Set ") {
 			e.Planned = "null"
 		}
@@ -85,7 +85,7 @@ func (j *judge) writtenInput(module, input, fallback, value string) Edit {
 func (j *judge) gives(module, input string) bool {
 	m := j.moduleAt(module)
 	if m == nil || m.parent == nil {
-		return !j.nullVariables[input]
+		return !j.hasNull(input)
 	}
 	return !j.isNull(m.parent, m.call["expressions"].Get(input))
 }

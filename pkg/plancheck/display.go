@@ -9,6 +9,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/secret"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/amend"
 )
 
 const (
@@ -83,7 +84,7 @@ func (j *judge) listChanges(finding *Finding, fields []field) {
 // show spells a value on one line, shortened if it is long.
 func show(v value) string {
 	if v.IsString() {
-		return quoteHCL(shorten(v.Text()))
+		return amend.Quote(shorten(v.Text()))
 	}
 	return wording.Printable(shorten(canonical(v)))
 }
@@ -100,7 +101,7 @@ func showKey(v value) string {
 			words[i] = elide(word, kept, kept)
 		}
 	}
-	return quoteHCL(shorten(strings.Join(words, " ")))
+	return amend.Quote(shorten(strings.Join(words, " ")))
 }
 
 func shorten(text string) string {

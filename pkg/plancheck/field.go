@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/amend"
 )
 
 // field is one place in a resource, on both sides of its change.
@@ -89,7 +91,7 @@ func (f field) member(key string, before, after, unknown value) field {
 	case isIdentifier(key):
 		child.name = f.name + "." + key
 	default:
-		child.name = f.name + "[" + quoteHCL(key) + "]"
+		child.name = f.name + "[" + amend.Quote(key) + "]"
 	}
 	if f.isUnknown() {
 		child.unknown = f.unknown

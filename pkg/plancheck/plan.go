@@ -64,8 +64,7 @@ type Plan struct {
 	// drifted gives what the state held, before the refresh, for a resource that was changed elsewhere.
 	drifted   map[string]value
 	providers value
-	// nullVariables are the root module's variables that are null.
-	nullVariables      map[string]bool
+	// variables are those of the root module.
 	variables          map[string]value
 	relevantAttributes value
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/amend"
 )
 
 var someRules = []Rule{RuleDelete, RuleReplace, RuleRotation, RuleRotationWillFail, RuleUpgrade, RuleNotJudged, RuleConditionFailed}
@@ -147,7 +149,7 @@ func FuzzParsePolicy(f *testing.F) {
 	}
 	stopped := Report{Findings: []Finding{{Rule: RuleConditionFailed, Severity: SeverityError, Address: "x.y"}}, Unjudged: []string{"x.y: no", "no"}}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, content := range []string{text, "policy {\nseverity = \"note\"\nreason = \"r\"\naddress = " + quoteHCL(text) + "\n}\n"} {
+		for _, content := range []string{text, "policy {\nseverity = \"note\"\nreason = \"r\"\naddress = " + amend.Quote(text) + "\n}\n"} {
 			if policy, err := ParsePolicy("fuzz", []byte(content), someRules); err == nil {
 				report := policy.Apply(stopped)
 				require.False(t, report.Safe())

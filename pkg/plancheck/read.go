@@ -19,7 +19,7 @@ func Read(source io.Reader) (*Plan, error) {
 	if err := around.seekJSON(); err != nil {
 		return nil, err
 	}
-	r := &reader{Scanner: jsonscan.New(around.input), plan: &Plan{drifted: map[string]value{}, nullVariables: map[string]bool{}}, seen: map[string]bool{}}
+	r := &reader{Scanner: jsonscan.New(around.input), plan: &Plan{drifted: map[string]value{}, variables: map[string]value{}}, seen: map[string]bool{}}
 	r.readSections()
 	if err := r.verdict(); err != nil {
 		return nil, around.explain(err)
@@ -30,16 +30,15 @@ func Read(source io.Reader) (*Plan, error) {
 	if r.plan.errored && !r.plan.Stopped() {
 		return nil, errFailed
 	}
-	r.plan.secrets.addVariables(r.plan.config, func(name string) value { return r.variables[name] })
+	r.plan.secrets.addVariables(r.plan.config, func(name string) value { return r.plan.variables[name] })
 	return r.plan, nil
 }
 
 type reader struct {
 	*jsonscan.Scanner
-	plan      *Plan
-	seen      map[string]bool // top-level keys that tell one kind of document from another
-	format    string
-	variables map[string]value
+	plan   *Plan
+	seen   map[string]bool // top-level keys that tell one kind of document from another
+	format string
 	// invalid is the first entry that is good JSON but makes no sense.
 	invalid error
 }
@@ -125,11 +124,8 @@ func (r *reader) verdict() error {
 }
 
 func (r *reader) readVariables() {
-	r.variables = map[string]value{}
-	r.plan.variables = r.variables
 	for name := range r.Fields() {
-		r.variables[name] = r.Value().Get("value")
-		r.plan.nullVariables[name] = r.variables[name].IsNull()
+		r.plan.variables[name] = r.Value().Get("value")
 	}
 }
 

@@ -32,7 +32,7 @@ func (j *judge) checkReplies(u update, keys []string) {
 		if !hasRow || row.Change == aksargs.InPlace || row.Type == aksargs.Block {
 			continue
 		}
-		f := u.root().find(strings.ReplaceAll(key, ".", "[0]."))
+		f := u.root().find(arm.Argument(key))
 		from, to := settingOf(row, f.before), settingOf(row, f.after)
 		if !f.isUnknown() && sameForAzure(f, from, to) {
 			continue
@@ -110,7 +110,7 @@ func (j *judge) explainReply(u update, f field, reply aksargs.Reply) explanation
 
 // reportNewProfile reports a pool that a deployed cluster's body lists for the first time.
 func (j *judge) reportNewProfile(w *arm.Write) {
-	name := wording.Printable(j.Redact(quoteHCL(w.Object.Name)))
+	name := wording.Printable(j.Redact(amend.Quote(w.Object.Name)))
 	j.report(j.azapi.resources[w.Block], Finding{Rule: RuleChangeRefused, Summary: "will fail to apply: Azure refuses the new pool",
 		Cause:  "body.properties.agentPoolProfiles gains the pool " + name + ", and Azure adds or renames none through a deployed cluster's body.",
 		Remedy: "Keep the profiles' names as they are deployed, and give the new pool an azapi_resource of its own."}, nil, name)
@@ -131,7 +131,7 @@ func (j *judge) checkPatch(w *arm.Write) {
 		if !hasRow || row.Type == aksargs.Block && sent.Value != "[]" || sent.Unknown || strings.HasSuffix(key, "_version") {
 			continue
 		}
-		argument := strings.ReplaceAll(key, ".", "[0].")
+		argument := arm.Argument(key)
 		if o.Inline {
 			argument = aksargs.DefaultPool + "[0]." + argument
 		}
@@ -168,7 +168,7 @@ func (j *judge) checkPatch(w *arm.Write) {
 	}
 	fields := make([]field, len(keys))
 	for i, key := range keys {
-		fields[i] = r.root().find(strings.ReplaceAll(key, ".", "[0]."))
+		fields[i] = r.root().find(arm.Argument(key))
 	}
 	j.report(r, finding, fields)
 }

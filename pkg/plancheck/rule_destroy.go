@@ -52,8 +52,7 @@ func (j *judge) destructions() {
 		}
 		// An approval that was bound to every change in the body still holds.
 		if r.Type == arm.ResourceType && anyKnown(blamed) {
-			earlier := j.complete(r, finding, blamed, nil)
-			finding.earlier = &earlierEntry{earlier.Digest, earlier.Changes}
+			finding.earlier = j.earlierEntry(r, finding, blamed)
 		}
 		j.reportDestruction(r, finding, fields)
 	}

@@ -34,10 +34,16 @@ func (j *judge) isNull(m *module, expression value) bool {
 	}
 	name, isVariable := strings.CutPrefix(references[0], "var.")
 	if !isVariable || m.parent == nil {
-		return isVariable && j.nullVariables[name]
+		return isVariable && j.hasNull(name)
 	}
 	if given := m.call["expressions"].Get(name); given != "" {
 		return j.isNull(m.parent, given)
 	}
 	return !m.defaulted[name]
+}
+
+// hasNull reports whether the root module has such a variable, and that is null.
+func (p *Plan) hasNull(variable string) bool {
+	v, declared := p.variables[variable]
+	return declared && v.IsNull()
 }

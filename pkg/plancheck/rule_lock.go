@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/arm"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/pick"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
 )
 
@@ -71,16 +72,13 @@ func (j *judge) checkLocks(u update) {
 		id += "/agentpools/" + strings.ToLower(u.pool.get("name").before.Text())
 	}
 	var deployed, added []string
-	for scope := id; scope != ""; scope = scope[:max(0, strings.LastIndexByte(scope, '/'))] {
-		for _, l := range j.locksByScope()[scope] {
-			if l.created == nil {
-				deployed = append(deployed, wording.Printable(l.address))
-			} else if !j.waitsFor(l.created, u.resource) {
-				added = append(added, wording.Printable(l.address))
-			}
+	for _, l := range j.locksOver(id) {
+		if l.created == nil {
+			deployed = append(deployed, wording.Printable(l.address))
+		} else if !j.waitsFor(l.created, u.resource) {
+			added = append(added, wording.Printable(l.address))
 		}
 	}
-
 	finding := Finding{Rule: RuleLocked, Severity: SeverityError, Address: u.Address, Summary: "will fail to apply: a lock forbids its deletion"}
 	if u.rotates {
 		finding.Summary = "will fail to apply: a lock forbids the rebuild of its nodes"
@@ -115,15 +113,19 @@ func (j *judge) checkReadOnlyLocks(u update) {
 	case u.Action == Update && slices.ContainsFunc(slices.Collect(maps.Keys(u.edits)), func(name string) bool { return name != "timeouts" && name != "temporary_name_for_rotation" }):
 		id = u.id
 	}
-	for scope := id[:min(len(id), longestID)]; scope != ""; scope = scope[:max(0, strings.LastIndexByte(scope, '/'))] {
-		for _, l := range j.locksByScope()[scope] {
-			if name := wording.Printable(l.address); l.readOnly {
-				j.findings = append(j.findings, Finding{Rule: RuleLocked, Severity: SeverityError, Address: u.Address, Summary: "will fail to apply: a lock forbids every change",
-					Cause: "Azure changes nothing under " + name + ", whose level is ReadOnly. Its error is ScopeLocked.", Remedy: liftLocks(name)})
-				return
-			}
-		}
+	if l := pick.First(j.locksOver(id[:min(len(id), longestID)]), func(l lock) bool { return l.readOnly }); l.readOnly {
+		name := wording.Printable(l.address)
+		j.findings = append(j.findings, Finding{Rule: RuleLocked, Severity: SeverityError, Address: u.Address, Summary: "will fail to apply: a lock forbids every change",
+			Cause: "Azure changes nothing under " + name + ", whose level is ReadOnly. Its error is ScopeLocked.", Remedy: liftLocks(name)})
 	}
+}
+
+// locksOver returns those at and above an id, the nearest first.
+func (j *judge) locksOver(id string) (locks []lock) {
+	for scope := id; scope != ""; scope = scope[:max(0, strings.LastIndexByte(scope, '/'))] {
+		locks = append(locks, j.locksByScope()[scope]...)
+	}
+	return locks
 }
 
 func liftLocks(names string) string {

@@ -64,8 +64,7 @@ func (j *judge) newNodeLocks() {
 		references := j.trace().expressionOf(r, field{attributes: []string{"scope"}}).references
 		scope := strings.ToLower(r.after.Get("scope").Text())
 		// A longer id may be built from the group's, so the reference counts only while it is the sole one.
-		if groups[scope] || scope == "" && len(references) > 0 && strings.HasSuffix(references[0], ".node_resource_group_id") &&
-			!slices.ContainsFunc(references, func(other string) bool { return !strings.HasPrefix(references[0], other) }) {
+		if groups[scope] || scope == "" && strings.HasSuffix(soleOf(references), ".node_resource_group_id") {
 			j.report(r, Finding{Rule: RuleNodeGroupLocked, Severity: SeverityWarning, Summary: "locks the node resource group of a cluster",
 				Cause:  "AKS deletes machines in that group, so every later upgrade, rotation and scale-in fails, the autoscaler's too.",
 				Remedy: "Lock the cluster itself in its place.\n" + lockdown}, nil)

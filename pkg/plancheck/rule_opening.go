@@ -17,7 +17,8 @@ func (j *judge) checkOpening(u update) {
 	}
 	finding, fields := Finding{Rule: RuleAccessOpened, Severity: SeverityWarning, Summary: "will be opened up"}, []field(nil)
 	add := func(f field, cause string) {
-		finding.explain(asChoice(j.restoration(f).because("", cause)))
+		// It is most likely meant, so holdfast fix must not undo it unasked.
+		finding.explain(j.restoration(f).because("", cause).asChoice())
 		fields = append(fields, f)
 	}
 	if f, edited := u.edits["local_account_disabled"]; edited && f.before.IsTrue() && !f.after.IsTrue() && !f.isUnknown() {
@@ -44,14 +45,6 @@ func gainsItem(f field) bool {
 		return len(slices.Collect(f.after.Items())) > len(slices.Collect(f.before.Items()))
 	}
 	return len(missing(f.after, f.before, "", nil)) > 0
-}
-
-// asChoice keeps holdfast fix from undoing what is most likely meant.
-func asChoice(e explanation) explanation {
-	for i, edit := range e.edits {
-		e.edits[i] = edit.AsChoice()
-	}
-	return e
 }
 
 // admitsAll is true of a list of authorized ranges that is empty, or has the whole internet.

@@ -119,8 +119,7 @@ func (j *judge) knownPrincipals() map[string]principalKind {
 func (j *judge) principalByReference(r *resource, argument string) principalKind {
 	m, references := j.moduleAt(r.module), j.trace().expressionOf(r, field{attributes: []string{argument}}).references
 	for range maxDescent {
-		// The engine lists a.b.c, and then a.b as well.
-		if m == nil || len(references) == 0 || slices.ContainsFunc(references, func(other string) bool { return !strings.HasPrefix(references[0], other) }) {
+		if m == nil || soleOf(references) == "" {
 			break
 		}
 		for kind, pattern := range principalReferences {

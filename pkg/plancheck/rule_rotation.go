@@ -68,7 +68,7 @@ func (j *judge) reportRotation(r *resource, pool field, fields []field) {
 	if isEmpty(spare.after) && !spare.isUnknown() {
 		finding.Rule, finding.Summary = RuleRotationWillFail, verb+" fail to apply: "+nodes+" cannot be rebuilt"
 		name := aksrules.SpareName(j.Redact(pool.before.Get("name").Text()), pool.before.Get("os_type").Text() == "Windows", func(string) bool { return false })
-		naming := amend.Set(spare.name, quoteHCL(name))
+		naming := amend.Set(spare.name, amend.Quote(name))
 		naming.Planned = "null"
 		finding.explain(explanation{cause: "That needs a temporary pool, and " + spare.name + " is not set.", remedy: "Or, to rebuild the nodes: " + naming.String() + "."})
 		// An edited setting is taken to be meant. The rotation is then a finding of its own.

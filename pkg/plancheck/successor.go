@@ -5,10 +5,15 @@ import (
 	"slices"
 )
 
-// earlierEntry is the approval that was printed for a finding before approvals named its successor.
+// earlierEntry is another approval that covers a finding: the one that an earlier release wrote, and users have stored.
 type earlierEntry struct {
 	digest  string
 	changes []FieldChange
+}
+
+func (j *judge) earlierEntry(r *resource, finding Finding, fields []field) *earlierEntry {
+	earlier := j.complete(r, finding, fields, nil)
+	return &earlierEntry{earlier.Digest, earlier.Changes}
 }
 
 func (f Finding) earlierDigest() string {
@@ -67,8 +72,7 @@ func (j *judge) reportDestruction(r *resource, finding Finding, fields []field) 
 	}
 	// An earlier entry still holds where it named the new object, or where that is like the old.
 	if named && !r.unknown.Get("name").IsTrue() || !slices.ContainsFunc(novelties, func(f field) bool { return f.name != "name" }) {
-		earlier := j.complete(r, finding, fields, nil)
-		finding.earlier = &earlierEntry{earlier.Digest, earlier.Changes}
+		finding.earlier = j.earlierEntry(r, finding, fields)
 	}
 	j.report(r, finding, shown, terms...)
 }

@@ -219,3 +219,11 @@ func referencesIn(part value, depth int) []string {
 	}
 	return references
 }
+
+// soleOf returns the one thing that an expression refers to, or "". The engine lists a.b.c, and then a.b as well.
+func soleOf(references []string) string {
+	if len(references) == 0 || slices.ContainsFunc(references, func(other string) bool { return !strings.HasPrefix(references[0], other) }) {
+		return ""
+	}
+	return references[0]
+}

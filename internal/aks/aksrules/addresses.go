@@ -13,8 +13,8 @@ const (
 	fewestPods       = 10
 )
 
-// addressesPerNode is what each node of the pool takes in a subnet.
-func (c *Cluster) addressesPerNode(p *Pool, subnetID string) int {
+// AddressesPerNode is what each node of the pool takes in a subnet.
+func (c *Cluster) AddressesPerNode(p *Pool, subnetID string) int {
 	addresses := 0
 	if p.PodSubnetID == subnetID {
 		addresses = podSubnetPerNode
@@ -60,7 +60,7 @@ func (c *change) addresses() {
 	for _, subnet := range subnets {
 		c.checkSupply(supply{rule: RuleSubnetFull, name: "the subnet", size: subnet.Usable(), subnet: subnet, pools: pools[subnet],
 			elsewhere: subnet.heldByAll - subnet.held[c.after.ID],
-			perNode:   func(cluster *Cluster, p *Pool) int { return cluster.addressesPerNode(p, subnet.ID) }})
+			perNode:   func(cluster *Cluster, p *Pool) int { return cluster.AddressesPerNode(p, subnet.ID) }})
 	}
 	if pods := c.after.Network.PodRange; pods.IsValid() {
 		c.checkSupply(supply{rule: RulePodRangeFull, name: "the pod range", size: sizeOf(pods), pools: c.after.Pools,
@@ -186,7 +186,7 @@ func (c *change) moreRoom(s supply, p *Pool, need, nextUpgrade demand) Text {
 	enough := max(need.total(), nextUpgrade.total())
 	remedy, each := Text{}, s.perNode(c.after, p)
 	if spare := s.size - s.elsewhere - nextUpgrade.withoutSurge().total(); need.surges() && spare >= each {
-		remedy = Say("%s\nOr: ", offer(p.named("upgrade_settings[0].max_surge"), strconv.Itoa(spare/each)))
+		remedy = Say("%s\nOr: ", offer(p.Named("upgrade_settings[0].max_surge"), strconv.Itoa(spare/each)))
 	}
 	deployed := c.deployed[p.Address] != nil
 	if s.subnet == nil {

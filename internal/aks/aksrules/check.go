@@ -98,7 +98,12 @@ func (c *change) kept(p *Pool) *Pool {
 // upgrades reports whether the apply surges the pool to renew its nodes.
 func (c *change) upgrades(p *Pool) bool {
 	was := c.kept(p)
-	return was != nil && (was.Version.Below(p.Version) || was.OSSKU != p.OSSKU && was.OSSKU != "" && p.OSSKU != "")
+	return was != nil && p.upgrades(was)
+}
+
+// upgrades reports whether the pool has a later Kubernetes version, or another OS, than it had.
+func (p *Pool) upgrades(was *Pool) bool {
+	return was.Version.Below(p.Version) || was.OSSKU != p.OSSKU && was.OSSKU != "" && p.OSSKU != ""
 }
 
 // addsNodes reports whether the apply gives the pool new nodes, or lets it have more.

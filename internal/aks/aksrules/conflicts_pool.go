@@ -34,7 +34,7 @@ func (c *Cluster) poolConflicts(p *Pool) []Problem {
 		list.add(Say("A system pool takes no max_unavailable."), Say("Use max_surge in its place."), "mode", unavailable)
 	}
 	if p.MaxSurge != "" && isZero(p.MaxSurge) && isZero(p.MaxUnavailable) && !p.Spot {
-		list.add(Say("With max_surge and max_unavailable both %d, no node could be upgraded.", 0), offer(p.named(surge), "10%"), p.Argument(surge))
+		list.add(Say("With max_surge and max_unavailable both %d, no node could be upgraded.", 0), offer(p.Named(surge), "10%"), p.Argument(surge))
 	}
 	if p.FIPS && p.Kata {
 		list.add(Say("FIPS nodes cannot run Kata containers."), Say("Use one pool for each."), p.arguments("fips_enabled", "workload_runtime")...)
@@ -42,7 +42,7 @@ func (c *Cluster) poolConflicts(p *Pool) []Problem {
 	p.labelConflicts(&list)
 	// Regions gain zones, so the catalogue may be behind.
 	if len(p.Zones) > 0 && catalogue.LacksZones(c.Location) {
-		problem := list.add(Say("The region %s has no availability zones.", c.Location), Say("%s.", Unset(p.named("zones")).AsChoice()), p.Argument("zones"))
+		problem := list.add(Say("The region %s has no availability zones.", c.Location), Say("%s.", Unset(p.Named("zones")).AsChoice()), p.Argument("zones"))
 		problem.Code = "AvailabilityZoneNotSupported"
 		problem.uncertain()
 	}

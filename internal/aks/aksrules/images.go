@@ -35,7 +35,7 @@ func (c *Cluster) imageConflicts(p *Pool, list *conflicts) {
 	if !known || !version.Known() || image.Runs(version.Minor) || p.OSSKU == "Ubuntu" || p.OSSKU == "" {
 		return
 	}
-	remedy := Say("Set %s to Ubuntu or AzureLinux without a number, which follows the Kubernetes version.", p.named("os_sku"))
+	remedy := Say("Set %s to Ubuntu or AzureLinux without a number, which follows the Kubernetes version.", p.Named("os_sku"))
 	bound := Say("up to %s", Version{1, image.LastMinor, AnyPatch})
 	switch early := version.Minor < image.FirstMinor; {
 	case early && p.Windows:
@@ -88,13 +88,13 @@ func (c *Cluster) windowsMachineConflicts(p *Pool, list *conflicts) {
 // linuxMachineConflicts checks that there is a FIPS or a confidential image for the pool.
 func (p *Pool) linuxMachineConflicts(list *conflicts) {
 	m := machineOf(p.Size)
-	azureLinux := offer(p.named("os_sku"), "AzureLinux3")
+	azureLinux := offer(p.Named("os_sku"), "AzureLinux3")
 	switch {
 	case m.Confidential && (p.FIPS || p.Kata):
 		list.add(Say("%s is a confidential machine, which takes neither FIPS nor Kata containers.", p.Size), Say("Use one pool for each."),
 			p.arguments("vm_size", "fips_enabled", "workload_runtime")...)
 	case m.Confidential && p.OSSKU == "Ubuntu2204":
-		list.add(Say("Ubuntu2204 has no image for a confidential machine such as %s.", p.Size), Say("%s.", Set(p.named("os_sku"), "Ubuntu2404")), p.arguments("vm_size", "os_sku")...)
+		list.add(Say("Ubuntu2204 has no image for a confidential machine such as %s.", p.Size), Say("%s.", Set(p.Named("os_sku"), "Ubuntu2404")), p.arguments("vm_size", "os_sku")...)
 	case p.FIPS && p.OSSKU == "Ubuntu2404":
 		list.add(Say("Ubuntu2404 has no FIPS image."), azureLinux, p.arguments("fips_enabled", "os_sku")...)
 	case p.FIPS && m.Arm && (p.OSSKU == "" || p.OSSKU == "Ubuntu" || p.OSSKU == "Ubuntu2204"):
@@ -113,12 +113,12 @@ func (c *Cluster) linuxSuccessor(p *Pool, image catalogue.NodeImage) Text {
 	default:
 		next.OSSKU = "Ubuntu2404"
 	}
-	remedy := Say("%s%s.", Set(p.named("os_sku"), next.OSSKU).AsChoice(), note)
+	remedy := Say("%s%s.", Set(p.Named("os_sku"), next.OSSKU).AsChoice(), note)
 	if newer, _ := next.ImageOn(c.VersionOf(p)); c.VersionOf(p).Minor < newer.FirstMinor {
 		remedy = Say("Upgrade the pool to Kubernetes 1.%d or later. %s", newer.FirstMinor, remedy)
 	}
 	if p.FIPS && image.Retirement == &catalogue.Ubuntu2004 {
-		remedy = remedy.And("\nOr: Set %s = %q, which keeps FIPS on Ubuntu until that release retires too.", p.named("os_sku"), "Ubuntu2204")
+		remedy = remedy.And("\nOr: Set %s = %q, which keeps FIPS on Ubuntu until that release retires too.", p.Named("os_sku"), "Ubuntu2204")
 	}
 	return remedy
 }

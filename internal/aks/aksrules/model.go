@@ -204,12 +204,20 @@ func (p *Pool) Surge(nodes int) int {
 		}
 		surge = "10%"
 	}
-	digits, isShare := strings.CutSuffix(surge, "%")
-	extra, _ := strconv.Atoi(digits)
+	return shareOf(nodes, surge)
+}
+
+// Unavailable is the number of nodes that an upgrade may take out at once, when the pool has that many.
+func (p *Pool) Unavailable(nodes int) int { return shareOf(nodes, p.MaxUnavailable) }
+
+// shareOf reads a number of nodes or a percentage, which Azure rounds up.
+func shareOf(nodes int, amount string) int {
+	digits, isShare := strings.CutSuffix(amount, "%")
+	count, _ := strconv.Atoi(digits)
 	if isShare {
-		extra = (nodes*extra + 99) / 100
+		count = (nodes*count + 99) / 100
 	}
-	return max(0, min(extra, nodes))
+	return max(0, min(count, nodes))
 }
 
 func isZero(amount string) bool { return strings.Trim(amount, "0%") == "" }

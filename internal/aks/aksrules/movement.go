@@ -61,6 +61,9 @@ func (m Movement) Pool() *Pool {
 // AddsNodes reports whether Azure creates nodes, or may from now on.
 func (m Movement) AddsNodes() bool { return m.Move != Shrunk && m.Move != Deleted }
 
+// Renews reports whether each node comes back after its drain.
+func (m Movement) Renews() bool { return m.Move == Upgraded || m.Move == Reimaged }
+
 // Noun names the movement, as in "this upgrade".
 func (m Movement) Noun() string {
 	return [...]string{Created: "creation", Grown: "scale-out", Upgraded: "upgrade", Reimaged: "reimage", Rotated: "rotation",
@@ -114,7 +117,7 @@ func (t Transition) movementOf(was, p *Pool) (m Movement, moves bool) {
 		m.Move = Swapped
 	case p.Arrival == ReplacedAfterDeletion:
 		m.Move = Recreated
-	case t.Next || was.Version.Below(p.Version) || was.OSSKU != p.OSSKU && was.OSSKU != "" && p.OSSKU != "":
+	case t.Next || p.upgrades(was):
 		m.Move = Upgraded
 	case t.Reimages != nil && t.Reimages(p):
 		m.Move = Reimaged

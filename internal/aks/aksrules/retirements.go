@@ -83,9 +83,9 @@ func (c *Cluster) poolRetirements(p *Pool) []Use {
 			"azurerm has no such type of pool, so to stay with it, move the pods to a cluster with scale sets.", leaveAvailabilitySets), "Every node is replaced.")
 	}
 	if m := machineOf(p.Size); m.retiring && m.series.EndsIn(c.Location) {
-		remedy := Say("Set %s to a size that is on offer.", p.named("vm_size"))
+		remedy := Say("Set %s to a size that is on offer.", p.Named("vm_size"))
 		if m.successor != "" {
-			remedy = offer(p.named("vm_size"), m.successor)
+			remedy = offer(p.Named("vm_size"), m.successor)
 		}
 		series := catalogue.Retirement{Name: fmt.Sprintf("%s, of the %s series", p.Size, m.series.Name),
 			Ends: m.series.Retires, Removed: m.series.Retires, Then: "Azure then deallocates its machines.", Source: catalogue.SeriesSource}

@@ -32,7 +32,7 @@ func (c *change) rotationNames() {
 		name := p.TemporaryName
 		spare := SpareName(p.Name, p.Windows, func(spare string) bool { return owners[spare] != nil || users[spare] != nil })
 		problem := Problem{Rule: RuleRotationNameTaken, Outcome: FailsLater, Address: p.Address, Arguments: p.arguments("temporary_name_for_rotation"),
-			Remedy: Say("%s, or another name that no pool has or uses.", Set(p.named("temporary_name_for_rotation"), spare))}
+			Remedy: Say("%s, or another name that no pool has or uses.", Set(p.Named("temporary_name_for_rotation"), spare))}
 		switch owner := owners[name]; {
 		case name == "":
 		case owner != nil && p.Arrival == Rotates:

@@ -45,13 +45,13 @@ func (p *Pool) sizeConflicts(list *conflicts) {
 	if p.Ephemeral && (!m.known || m.LocalDiskGiB == catalogue.UnknownDisk && p.OSDiskSizeGB > 0) {
 		list.found = append(list.found, Problem{Outcome: NotChecked, Summary: "the ephemeral disk of a VM size that is not in the catalogue"})
 	} else if p.Ephemeral && m.LocalDiskGiB != catalogue.UnknownDisk && m.LocalDiskGiB < max(p.OSDiskSizeGB, smallestOSDiskGiB) {
-		managed := offer(p.named("os_disk_type"), "Managed")
+		managed := offer(p.Named("os_disk_type"), "Managed")
 		problem := list.add(Say("%s has no local disk to hold an ephemeral OS disk.", p.Size), managed.And("\nOr: Use a size with a local disk, such as Standard_D4ds_v5."),
 			p.arguments("vm_size", "os_disk_type", "os_disk_size_gb")...)
 		problem.Rule, problem.Summary, problem.Code = RuleEphemeralDisk, "has an ephemeral OS disk that does not fit", "VMCannotFitEphemeralOSDisk"
 		if m.LocalDiskGiB >= smallestOSDiskGiB {
 			problem.Cause = Say("The OS disk needs %d GiB; the local disk of %s has %d.", p.OSDiskSizeGB, p.Size, m.LocalDiskGiB)
-			problem.Remedy = Say("%s\nOr: Set %s = \"Managed\".", offer(p.named("os_disk_size_gb"), m.LocalDiskGiB), p.named("os_disk_type"))
+			problem.Remedy = Say("%s\nOr: Set %s = \"Managed\".", offer(p.Named("os_disk_size_gb"), m.LocalDiskGiB), p.Named("os_disk_type"))
 		}
 	}
 	kind, memory := "user", leastUserMemory

@@ -169,7 +169,7 @@ func (s *Subnet) hold(c *Cluster, p *Pool) {
 	if s.held == nil {
 		s.held = map[string]int{}
 	}
-	addresses := p.Running() * c.addressesPerNode(p, s.ID)
+	addresses := p.Running() * c.AddressesPerNode(p, s.ID)
 	s.held[c.ID] += addresses
 	s.heldByAll += addresses
 }

@@ -25,8 +25,8 @@ type Argument string
 // networkArgument is an argument of network_profile, which a text calls by its name alone.
 type networkArgument string
 
-// named is one of the pool's arguments, as a value of a text.
-func (p *Pool) named(name string) Argument { return Argument(p.Argument(name)) }
+// Named is one of the pool's arguments, as a value of a text.
+func (p *Pool) Named(name string) Argument { return Argument(p.Argument(name)) }
 
 // And continues the text with more.
 func (t Text) And(format string, values ...any) Text { return Say("%s%s", t, Say(format, values...)) }

@@ -222,5 +222,5 @@ func (c *change) lapsedPool(p *Pool) {
 	c.add(Problem{Rule: RuleVersionUnsupported, Outcome: MayFail, Address: p.Address, Arguments: []string{p.Argument(poolVersion)},
 		Summary: "asks for a Kubernetes version that is out of support", Code: "AgentPoolK8sVersionNotSupported",
 		Cause:  Say("%s of %s %s, and Azure no longer offers it to a pool.", planName(longTerm), p.Version.Plus(0), end),
-		Remedy: Say("%s, like the control plane.", Set(p.named(poolVersion), plane.Plus(0)).AsChoice())})
+		Remedy: Say("%s, like the control plane.", Set(p.Named(poolVersion), plane.Plus(0)).AsChoice())})
 }

@@ -13,6 +13,9 @@ func Key(argument string) string {
 	return strings.TrimPrefix(strings.ReplaceAll(argument, "[0]", ""), aksargs.DefaultPool+".")
 }
 
+// Argument is the reverse of Key, for an argument of the cluster or the pool itself.
+func Argument(key string) string { return strings.ReplaceAll(key, ".", "[0].") }
+
 // PathOf says where the block has a setting, or would have it. It is "" for what no body holds.
 func (w *Write) PathOf(key string) string {
 	path, isUnread := Unread(key)

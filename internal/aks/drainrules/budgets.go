@@ -57,7 +57,7 @@ func (j *judgement) forces(d *drain) bool {
 func fails(d *drain) string {
 	// A pool that is deleted goes with the settings that it had.
 	pool := d.Before
-	if d.renews() || d.Move == aksrules.Shrunk {
+	if d.Renews() || d.Move == aksrules.Shrunk {
 		pool = d.After
 	}
 	return "so the drain fails after " + wording.Count(cmp.Or(pool.DrainMinutes, defaultDrainMinutes), "minute")
@@ -130,9 +130,9 @@ func (j *judgement) budgetsElsewhere(items map[*drain][]item, named map[string]b
 // aftermath says what a failed drain leaves behind.
 func aftermath(d *drain) string {
 	switch {
-	case d.renews() && strings.EqualFold(d.After.Undrainable, "Cordon"):
+	case d.Renews() && strings.EqualFold(d.After.Undrainable, "Cordon"):
 		return "Azure quarantines each node that does not drain and keeps a surge node in its place. The " + d.Noun() + " still does not succeed."
-	case d.renews():
+	case d.Renews():
 		return "A node that does not drain stays as it was, and the " + d.Noun() + " ends as failed."
 	case d.Move == aksrules.Rotated:
 		return "A rotation that fails here leaves both the old pool and the temporary one."

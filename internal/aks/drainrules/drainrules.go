@@ -40,9 +40,6 @@ type drain struct {
 // partial is true if Azure picks some of the nodes, and nobody can say which.
 func (d *drain) partial() bool { return d.going < len(d.nodes) }
 
-// renews is true if each node comes back after its drain.
-func (d *drain) renews() bool { return d.Move == aksrules.Upgraded || d.Move == aksrules.Reimaged }
-
 // judgement is one run of the rules.
 type judgement struct {
 	aksrules.Transition

@@ -22,7 +22,7 @@ func (j *judgement) place() (stranded, waiting []workloads.Stranded) {
 			drained[node.Name] = true
 		}
 		hasInterim = hasInterim || d.Move == aksrules.Rotated || d.Move == aksrules.Recreated
-		if d.renews() && d.After.Surge(len(d.nodes)) == 0 {
+		if d.Renews() && d.After.Surge(len(d.nodes)) == 0 {
 			away[j.busiest(d.nodes)], hasInterim = true, true
 		}
 	}

@@ -165,7 +165,7 @@ func (j *judgement) downtime(told map[workloads.Workload]bool, stranded, waiting
 		for _, alike := range waits[d] {
 			s := alike[0]
 			until := "the pool is rebuilt"
-			if d.renews() {
+			if d.Renews() {
 				until = "a node is back, since the pool has no surge"
 			}
 			add(d, s.Group.Workload, j.mayFindNode(d, s), wayToNode(s), "is without %s until %s: meanwhile %s.", wording.Count(len(alike), "pod"), until, obstacle(s))

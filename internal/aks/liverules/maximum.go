@@ -65,7 +65,7 @@ func unreachable(all []overreach) aksrules.Problem {
 		fits = min(fits, p.Most()-(o.total-o.left()+each-1)/each)
 	}
 	if fits >= max(1, p.Running()) {
-		problem.Remedy = problem.Remedy.And("\nOr: %s, the most that fits.", aksrules.Set(named(p, "max_count"), fits).AsChoice())
+		problem.Remedy = problem.Remedy.And("\nOr: %s, the most that fits.", aksrules.Set(p.Named("max_count"), fits).AsChoice())
 	}
 	return problem
 }

@@ -18,7 +18,7 @@ func (j *judgement) sizes() {
 	for _, s := range j.sites {
 		for _, m := range s.movements {
 			switch p := m.After; {
-			case !m.AddsNodes() || p.Size == "" || renewsInPlace(m) && surgeOf(p, p.Running()) == 0:
+			case !m.AddsNodes() || p.Size == "" || m.Renews() && surgeOf(p, p.Running()) == 0:
 			case len(s.region.Sizes) == 0:
 				j.unseen("VM sizes on offer")
 			default:
@@ -26,10 +26,6 @@ func (j *judgement) sizes() {
 			}
 		}
 	}
-}
-
-func renewsInPlace(m aksrules.Movement) bool {
-	return m.Move == aksrules.Upgraded || m.Move == aksrules.Reimaged
 }
 
 func (j *judgement) size(s *site, m aksrules.Movement) {
@@ -40,7 +36,7 @@ func (j *judgement) size(s *site, m aksrules.Movement) {
 	switch {
 	case !listed || size.Restricted:
 		problem.Summary, problem.Cause = "needs nodes of a size that is not on offer", aksrules.Say("%s does not have %s.", location, p.Size)
-		problem.Remedy = aksrules.Say("Choose another %s", named(p, "vm_size"))
+		problem.Remedy = aksrules.Say("Choose another %s", p.Named("vm_size"))
 		if others := s.sizesLike(p, s.vCPUsOf(p)); len(others) > 0 {
 			problem.Remedy = problem.Remedy.And(". On offer with as many vCPUs: %s", strings.Join(others, ", "))
 		}
@@ -51,21 +47,21 @@ func (j *judgement) size(s *site, m aksrules.Movement) {
 	case len(closed) > 0:
 		problem.Summary, problem.Arguments = "needs nodes in a zone that is not on offer", []string{p.Argument("zones")}
 		problem.Cause = aksrules.Say("In %s, this subscription is not offered %s in zone %s.", location, p.Size, strings.Join(closed, " or "))
-		way := aksrules.Unset(named(p, "zones"))
+		way := aksrules.Unset(p.Named("zones"))
 		if len(size.Zones) > 0 {
 			list := make([]string, len(size.Zones))
 			for i, zone := range size.Zones {
 				list[i] = amend.Quote(zone)
 			}
 			edit := amend.Set(p.Argument("zones"), "["+strings.Join(list, ", ")+"]")
-			way = aksrules.Say("Set %s = %s", named(p, "zones"), edit.Value).Doing(edit)
+			way = aksrules.Say("Set %s = %s", p.Named("zones"), edit.Value).Doing(edit)
 		}
 		problem.Remedy = aksrules.Say("%s, or choose another size.", way.AsChoice())
 	default:
 		return
 	}
 	// AKS checks the size of a pool that it creates. One that exists is refused only if the allocation is.
-	if renewsInPlace(m) || m.Move == aksrules.Grown {
+	if m.Renews() || m.Move == aksrules.Grown {
 		problem.Outcome = aksrules.MayFail
 	}
 	j.add(s.Transition, problem)
@@ -107,10 +103,6 @@ func (s *site) suits(p *aksrules.Pool, size string) bool {
 	return asked.Arm == other.Arm && !slices.ContainsFunc(aksrules.Check(nil, &alone, time.Time{}), func(problem aksrules.Problem) bool {
 		return problem.Outcome == aksrules.Fails && slices.Contains(problem.Arguments, p.Argument("vm_size"))
 	})
-}
-
-func named(p *aksrules.Pool, name string) aksrules.Argument {
-	return aksrules.Argument(p.Argument(name))
 }
 
 // versions reports a Kubernetes version that Azure does not offer to the cluster.

@@ -129,13 +129,13 @@ func (one *shortage) problem(fitting map[*aksrules.Pool]int) aksrules.Problem {
 	if m.Move == aksrules.Reimaged {
 		problem.Outcome = aksrules.MayFail
 	}
-	surge := named(p, "upgrade_settings[0].max_surge")
+	surge := p.Named("upgrade_settings[0].max_surge")
 	switch most, surges := fitting[p]; {
 	case most > 0:
 		problem.Remedy = aksrules.Say("%s, the largest that fits.\nOr: %s", aksrules.Set(surge, strconv.Itoa(most)), problem.Remedy)
 	case surges && !p.System && first.draw.net() <= 0:
 		problem.Remedy = problem.Remedy.And("\nOr: %s. %s. The upgrade then adds no node, and the pool runs one short.",
-			aksrules.Set(named(p, "upgrade_settings[0].max_unavailable"), "1").AsChoice(), aksrules.Unset(surge).AsChoice())
+			aksrules.Set(p.Named("upgrade_settings[0].max_unavailable"), "1").AsChoice(), aksrules.Unset(surge).AsChoice())
 	}
 	return problem
 }

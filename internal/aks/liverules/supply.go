@@ -63,7 +63,7 @@ func (d draw) nodes() (before, after int) {
 }
 
 func (d draw) surge() int {
-	if _, nodes := d.nodes(); renewsInPlace(d.Movement) {
+	if _, nodes := d.nodes(); d.Renews() {
 		return surgeOf(d.After, nodes)
 	}
 	return 0
