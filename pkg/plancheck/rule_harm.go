@@ -47,6 +47,10 @@ func (j *judge) checkHarms(u update) {
 			}
 		}
 	}
+	if ranges, opens := u.opensAPIServer(); opens {
+		// checkOpening reports that.
+		hits = slices.DeleteFunc(hits, func(h hit) bool { return h.name == ranges.name })
+	}
 	for len(hits) > 0 {
 		kind := hits[0].harm.Kind
 		other := func(h hit) bool { return h.harm.Kind != kind }

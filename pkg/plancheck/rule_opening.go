@@ -24,10 +24,8 @@ func (j *judge) checkOpening(u update) {
 	if f, edited := u.edits["local_account_disabled"]; edited && f.before.IsTrue() && !f.after.IsTrue() && !f.isUnknown() {
 		add(f, "Local accounts return: whoever can fetch the admin credentials is an administrator, without signing in to Entra.")
 	}
-	if block, edited := u.edits["api_server_access_profile"]; edited && !u.after.Get("private_cluster_enabled").IsTrue() {
-		if f := block.only().get("authorized_ip_ranges"); !marks(f.unknown) && !admitsAll(f.before) && admitsAll(f.after) {
-			add(f, "The authorized ranges go, so the whole internet can reach the API server.")
-		}
+	if f, opens := u.opensAPIServer(); opens {
+		add(f, "The authorized ranges go, so the whole internet can reach the API server.")
 	}
 	if block, edited := u.edits["azure_active_directory_role_based_access_control"]; edited {
 		if f := block.only().get("admin_group_object_ids"); gainsItem(f) {
@@ -37,6 +35,18 @@ func (j *judge) checkOpening(u update) {
 	if fields != nil {
 		j.report(u.resource, finding, fields)
 	}
+}
+
+// opensAPIServer returns the authorized ranges if Azure is sent a list that admits everyone. Only azapi
+// sends an empty one. Where the request lacks the list, the row's own harm says what may happen.
+func (u update) opensAPIServer() (ranges field, opens bool) {
+	block, edited := u.edits["api_server_access_profile"]
+	if !edited || u.after.Get("private_cluster_enabled").IsTrue() {
+		return ranges, false
+	}
+	ranges = block.only().get("authorized_ip_ranges")
+	isSent := !isEmpty(ranges.after) || u.twin != nil && ranges.after.IsArray()
+	return ranges, isSent && !marks(ranges.unknown) && !admitsAll(ranges.before) && admitsAll(ranges.after)
 }
 
 // gainsItem goes by the length of a list in which an item is unknown.

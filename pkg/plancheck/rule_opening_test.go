@@ -30,8 +30,8 @@ func TestWhatOpensAClusterUp(t *testing.T) {
 	}{
 		"local accounts return": {[]object{cluster(`'local_account_disabled':true`, `'local_account_disabled':null`)}, true},
 		"local accounts go":     {[]object{cluster(`'local_account_disabled':false`, `'local_account_disabled':true`)}, false},
-		"ranges emptied":        {[]object{cluster(ranges(`'1.2.3.4/32'`), ranges(``))}, true},
-		"their block removed":   {[]object{cluster(ranges(`'1.2.3.4/32'`), `'api_server_access_profile':[]`)}, true},
+		"ranges emptied":        {[]object{cluster(ranges(`'1.2.3.4/32'`), ranges(``))}, false},
+		"their block removed":   {[]object{cluster(ranges(`'1.2.3.4/32'`), `'api_server_access_profile':[]`)}, false},
 		"the internet added":    {[]object{cluster(ranges(`'1.2.3.4/32'`), ranges(`'1.2.3.4/32','0.0.0.0/0'`))}, true},
 		"an office added":       {[]object{cluster(ranges(`'1.2.3.4/32'`), ranges(`'1.2.3.4/32','5.6.7.0/24'`))}, false},
 		"open before":           {[]object{cluster(ranges(`'0.0.0.0/0'`), ranges(``))}, false},
@@ -52,6 +52,16 @@ func TestWhatOpensAClusterUp(t *testing.T) {
 			assert.Equal(t, SeverityWarning, found[0].Severity, name)
 		}
 	}
+}
+
+func TestRangesThatGoGiveOneWarning(t *testing.T) {
+	ranges := func(list string) string { return `"apiServerAccessProfile":{"authorizedIPRanges":` + list + `}` }
+	const office, property = `["1.2.3.4/32"]`, " body.properties.apiServerAccessProfile.authorizedIPRanges"
+	assert.Equal(t, "warning access-opened"+property, outline(judged(t, resent("", ranges(office), ranges(`[]`)))))
+	assert.Equal(t, "warning switched-off"+property, outline(judged(t, resent("", ranges(office), ranges(`null`)))))
+
+	emptied := planned(clusterType+".c", `'id':'/c'`, `'api_server_access_profile':[{'authorized_ip_ranges':['1.2.3.4/32']}]`, `'api_server_access_profile':[{'authorized_ip_ranges':[]}]`)
+	assert.Equal(t, "warning switched-off api_server_access_profile[0].authorized_ip_ranges", outline(judged(t, emptied)))
 }
 
 func TestAnUpgradeNotesItsPools(t *testing.T) {

@@ -110,7 +110,7 @@ var harms = map[plancheck.Rule][]edit{
 		{workspace + "short", "daily_quota_gb", "10", "5"},
 	},
 	plancheck.RuleAccessOpened: {
-		{cluster + "addons", authorized, `["203.0.113.0/24"]`, ""},
+		{cluster + "cilium", authorized, `["203.0.113.0/24"]`, `["0.0.0.0/0"]`},
 		{cluster + "daily", entra + "admin_group_object_ids", "[" + groupA + "]", "[" + groupB + ", " + groupA + "]"},
 		{cluster + "daily", "local_account_disabled", "true", "false"},
 	},

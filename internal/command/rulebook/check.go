@@ -29,7 +29,7 @@ var harm = []Rule{
 	{"os-changed", Warning, "A pool's `os_sku` moves between Ubuntu and Azure Linux, so its nodes are reimaged with another distribution."},
 	{"access-cut", Warning, "Somebody may lose access: authorized ranges narrow, local accounts go off, Entra sign-in or the cluster's identity changes, " +
 		"outbound traffic takes another way, a workspace closes, or an inline security rule, route or vault access policy is removed or tightened."},
-	{"access-opened", Warning, "A deployed cluster is opened up: an admin role or admin group is granted, local accounts return, or the authorized ranges go."},
+	{"access-opened", Warning, "A deployed cluster is opened up: an admin role or admin group is granted, local accounts return, or the authorized ranges come to admit everyone."},
 	{"upgrade", Note, "The Kubernetes version rises. The note lists the pools whose nodes Azure reimages."},
 	{"switched-off", Warning, "A storage driver, an add-on, workload identity or a protection is switched off, or a workspace's daily quota is lowered. " +
 		"If somebody switched it on outside Terraform, the finding says so."},
