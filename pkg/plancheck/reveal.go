@@ -14,13 +14,17 @@ func (p *Plan) revealed(snapshot *armsim.Snapshot) *armsim.Snapshot {
 	if snapshot == nil {
 		return nil
 	}
-	var marked []secret.Marked
+	return secret.Reveal(snapshot, p.marked())
+}
+
+// marked lists the deployed texts that are sensitive.
+func (p *Plan) marked() (marked []secret.Marked) {
 	for _, r := range p.resources {
 		eachMarked(r.before, r.beforeSensitive, nil, func(path, text string) {
 			marked = append(marked, secret.Marked{Address: cmp.Or(r.MovedFrom, r.Address), Path: path, Value: text})
 		})
 	}
-	return secret.Reveal(snapshot, marked)
+	return marked
 }
 
 func eachMarked(v, mask value, path []string, found func(path, text string)) {

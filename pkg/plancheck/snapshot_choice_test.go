@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/secret"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 )
 
@@ -26,4 +27,14 @@ func TestEachPlanGetsTheSnapshotOfItsEnvironment(t *testing.T) {
 	assert.Nil(t, choose(planOf("/other")))
 	assert.Same(t, dev, SnapshotChooser([]*armsim.Snapshot{dev})(planOf()))
 	assert.Nil(t, SnapshotChooser(nil)(planOf("/dev")))
+}
+
+func TestAPlanGetsTheSnapshotThatHidesItsNames(t *testing.T) {
+	const address = clusterType + ".c"
+	hidden := secret.Marked{Address: address, Path: "name", Value: "shop"}.Placeholder("shop")
+	holding := func(group string) *armsim.Snapshot {
+		return &armsim.Snapshot{Resources: []armsim.Object{{"id": "/" + group + "/" + hidden}}}
+	}
+	dev, prod, values := holding("dev"), holding("prod"), object{"id": "/dev/shop", "name": "shop"}
+	assert.Same(t, dev, SnapshotChooser([]*armsim.Snapshot{dev, prod})(read(t, entry(address, "update", values, values, sensitive("before", "name")))))
 }

@@ -56,13 +56,14 @@ func IsID(text string) bool {
 	return len(text) > len(start) && strings.EqualFold(text[:len(start)], start) && !strings.Contains(text, "\n")
 }
 
-func hasPlaceholder(text []byte) bool {
+// HasPlaceholder reports whether a text may have one.
+func HasPlaceholder(text []byte) bool {
 	return bytes.Contains(text, []byte(asMarked)) || bytes.Contains(text, []byte(inLower[1:]))
 }
 
 // RevealJSON puts the marked values in the place of their placeholders.
 func RevealJSON(text []byte, marked []Marked) []byte {
-	if !hasPlaceholder(text) {
+	if !HasPlaceholder(text) {
 		return text
 	}
 	values := map[string]string{}
@@ -94,7 +95,7 @@ func Reveal[T any](concealed T, marked []Marked) T {
 		return concealed
 	}
 	text, err := json.Marshal(concealed)
-	if err != nil || !hasPlaceholder(text) {
+	if err != nil || !HasPlaceholder(text) {
 		return concealed
 	}
 	var revealed T
