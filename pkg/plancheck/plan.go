@@ -3,6 +3,9 @@
 //
 // Call [Read] on the output of `terraform show -json`, then [Check]. Nothing that the package
 // returns holds a value that the plan marks sensitive, or a private key.
+//
+// What later releases keep is [Read], [Check], and the reading of a [Plan] and a [Report]. The rest
+// serves Holdfast's own commands, and may change.
 package plancheck
 
 import (

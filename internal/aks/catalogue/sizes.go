@@ -153,12 +153,15 @@ func SizeOf(name string) (Size, bool) {
 		// The rounding only takes out the error of a fraction such as 736/6.
 		times := func(share float64) float64 { return math.Round(share*float64(count)*100) / 100 }
 		size := Size{VCPUs: count, MemoryGiB: times(p.memory), LocalDiskGiB: max(int(times(p.disk)), UnknownDisk), CacheGiB: int(times(p.cache)),
-			Arm: armSizes.MatchString(name), Confidential: confidentialSizes.MatchString(name)}
+			Arm: IsArm(name), Confidential: confidentialSizes.MatchString(name)}
 		size.SecondGeneration = size.Arm || secondGeneration.MatchString(name)
 		return size, true
 	}
 	return Size{}, false
 }
+
+// IsArm goes by the name, so it also knows a size that SizeOf does not.
+func IsArm(name string) bool { return armSizes.MatchString(name) }
 
 // Successor suggests a size that is on offer in place of one from a retiring series: at least as many
 // vCPUs, and as large a local disk, so that an ephemeral OS disk still fits.

@@ -26,8 +26,6 @@ var (
 	// platformNames are the labels and devices that AKS, Kubernetes and the GPU drivers give a node.
 	platformNames = regexp.MustCompile(`^(agentpool|accelerator|storageprofile|storagetier)$|^([^/]*\.)?(azure\.com|kubernetes\.io|k8s\.io|nvidia\.com|amd\.com)/`)
 	gpuNames      = regexp.MustCompile(`(^|/)accelerator$|^(nvidia|amd)\.com/`)
-	// A size with a p among its features has an Arm processor.
-	armSizes = regexp.MustCompile(`(?i)^standard_[a-z]+[\d-]+[a-z]*p`)
 )
 
 func isOfPlatform(name string) bool { return platformNames.MatchString(name) }
@@ -47,7 +45,7 @@ func (j *judgement) newNodes(p, was *aksrules.Pool) (nodes []workloads.Node) {
 	if p.Windows {
 		system = "windows"
 	}
-	if armSizes.MatchString(p.Size) {
+	if catalogue.IsArm(p.Size) {
 		processor = "arm64"
 	}
 	n := workloads.Node{Pool: cmp.Or(p.Name, p.Address), Size: p.Size, Taints: taintsOf(p), Labels: map[string]string{

@@ -12,9 +12,10 @@ import (
 // or else those of its block. The path is "" if the folder does not have the plan's code.
 func Locator(dir string, plan *plancheck.Plan) func(plancheck.Finding) (path string, line int) {
 	s, err := open(Options{Dir: dir})
+	planned := plan.ForFix()
 	var code *site.Code
 	if err == nil {
-		values := variablesOf(plan)
+		values := variablesOf(planned)
 		s.Outside = outside(s.original, values)
 		if path := s.varFileOf(values); path != "" {
 			s.VarFiles, s.Outside = []string{path}, nil
@@ -25,11 +26,10 @@ func Locator(dir string, plan *plancheck.Plan) func(plancheck.Finding) (path str
 		// Without its code, a finding is still reported.
 		return func(plancheck.Finding) (string, int) { return "", 0 }
 	}
-	ours := ownModules(plan)
 	return func(finding plancheck.Finding) (string, int) {
 		for _, e := range aboutWhat(finding) {
 			r := &request{Edit: e}
-			if r.aim(code, func(module string) bool { return ours[module] }); r.obstacle == "" {
+			if r.aim(code, func(module string) bool { return planned.Ours[module] }); r.obstacle == "" {
 				if at, found := r.instance(code).Origin(r.steps); found {
 					return s.files.Path(at.File.Name), at.Line
 				}

@@ -31,7 +31,8 @@ func Plan(options Options, plan *plancheck.Plan, findings []plancheck.Finding) (
 	if err != nil {
 		return nil, err
 	}
-	values := variablesOf(plan)
+	planned := plan.ForFix()
+	values := variablesOf(planned)
 	s.Outside = outside(s.original, values)
 	forgotten := s.varFileOf(values)
 	var all []*request
@@ -40,7 +41,7 @@ func Plan(options Options, plan *plancheck.Plan, findings []plancheck.Finding) (
 		byFinding[i] = requestsOf(finding, slices.Contains(options.Accept, string(finding.Rule)))
 		all = append(all, byFinding[i]...)
 	}
-	keeps, ours := plan.Keeps(), ownModules(plan)
+	keeps, ours := planned.Keeps, planned.Ours
 	solver := &solver{stack: s, isOurs: func(module string) bool { return ours[module] },
 		whereElse: func(variable string) string {
 			if forgotten != "" {
@@ -72,16 +73,6 @@ func Plan(options Options, plan *plancheck.Plan, findings []plancheck.Finding) (
 	return s.finish(report, plan.Redact), err
 }
 
-func ownModules(plan *plancheck.Plan) map[string]bool {
-	ours := map[string]bool{}
-	for record := range plan.Records() {
-		if address := site.ParseAddress(record); len(address) > 0 && address[len(address)-1].Name != "terraform_data.generated_ssh_key" {
-			ours[address[:len(address)-1].String()] = true
-		}
-	}
-	return ours
-}
-
 // requestsOf returns the edits of a finding that are to be written.
 func requestsOf(finding plancheck.Finding, accepted bool) (requests []*request) {
 	wanted := finding.Severity == plancheck.SeverityError || finding.Severity == plancheck.SeverityWarning && causedOnlyBy(finding, unmeant...)
@@ -100,9 +91,9 @@ func requestsOf(finding plancheck.Finding, accepted bool) (requests []*request) 
 	return requests
 }
 
-func variablesOf(plan *plancheck.Plan) map[string]cty.Value {
+func variablesOf(planned amend.Planned) map[string]cty.Value {
 	values := map[string]cty.Value{}
-	for name, text := range plan.Variables() {
+	for name, text := range planned.Variables {
 		if value, err := stdlib.JSONDecode(cty.StringVal(text)); err == nil {
 			values[name] = value
 		}

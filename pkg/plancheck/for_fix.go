@@ -10,9 +10,12 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 )
 
-// Keeps returns a function that reports whether the plan leaves an argument of a deployed resource as
-// it is. An address with the key [*] stands for any instance, and a module's for all that is in it.
-func (p *Plan) Keeps() func(address, argument string) bool {
+// ForFix is what holdfast fix needs of a plan. It is not for other programs, and may change.
+func (p *Plan) ForFix() amend.Planned {
+	return amend.Planned{Variables: p.openVariables(), Ours: p.ownModules(), Keeps: p.keeper()}
+}
+
+func (p *Plan) keeper() func(address, argument string) bool {
 	resources, quiet := map[string][]*resource{}, map[string]bool{}
 	for _, r := range p.resources {
 		for _, address := range []string{r.Address, "*" + tfsource.WithoutIndexes(r.Address)} {
@@ -55,8 +58,7 @@ func (r *resource) keeps(steps []string) bool {
 	return len(f.differences()) == 0
 }
 
-// Variables returns, as JSON, the values that the plan was made with, but for those that hold a secret.
-func (p *Plan) Variables() map[string]string {
+func (p *Plan) openVariables() map[string]string {
 	values := map[string]string{}
 	for name, v := range p.variables {
 		if !p.secrets.within(v) && (p.config == nil || !p.config.isSensitive(name)) {
