@@ -3,6 +3,11 @@ resource "azurerm_log_analytics_workspace" "main" {
   location            = azurerm_resource_group.main.location
   resource_group_name = azurerm_resource_group.main.name
   retention_in_days   = 30
+
+  # Outside the module, nothing else keeps a new name or region from deleting the logs.
+  lifecycle {
+    prevent_destroy = true
+  }
 }
 
 # A workspace has one such solution, however many clusters use it.

@@ -47,8 +47,14 @@ func TestMoveToASecondCluster(t *testing.T) {
 	assert.Regexp(t, `(?s)docs/guides/second-cluster\.md.*terraform destroy`, output)
 
 	write("terraform.tfvars", without("green"))
-	write("moved.tf", journey.Blocks(t, "second-cluster", "moved"))
-	user.run(copySideBySide + journey.Blocks(t, "second-cluster", "workspace"))
+	user.run(journey.Blocks(t, "second-cluster", "forget") + copySideBySide)
+
+	// A mistake loses nothing, even without the check: here the import is missing, and then the name is wrong.
+	assert.Contains(t, user.fail(1, "terraform apply"), "already exists")
+	write("import.tf", journey.Blocks(t, "second-cluster", "import"))
+	user.edit("logs.tf", `"log-`, `"logs-`)
+	assert.Contains(t, user.fail(1, "terraform apply"), "prevent_destroy")
+	user.run(copySideBySide + guard)
 
 	write("terraform.tfvars", both)
 	user.run(guard)
