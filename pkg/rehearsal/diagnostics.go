@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/secret"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
@@ -43,7 +45,7 @@ func failures(diagnostics []runner.Diagnostic, err error) []string {
 }
 
 func failureList(heading string, failures []string) error {
-	return errors.New(heading + ":\n" + indent(strings.Join(failures, "\n"), "  "))
+	return errors.New(heading + ":\n" + wording.Indent(strings.Join(failures, "\n"), "  ", "  "))
 }
 
 // brokenCode is a failure that the code brings about wherever it runs.
@@ -84,7 +86,7 @@ func withoutSnippets(err error) string {
 		text = failure.Stderr
 	}
 	text = snippet.ReplaceAllString(text, "")
-	return strings.TrimSpace(blankLines.ReplaceAllString(userInfo.ReplaceAllString(text, "${1}(sensitive)@"), "\n"))
+	return strings.TrimSpace(blankLines.ReplaceAllString(userInfo.ReplaceAllString(text, "${1}"+secret.Mask+"@"), "\n"))
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }

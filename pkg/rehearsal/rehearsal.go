@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/runner"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/sandbox"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/engine"
@@ -104,7 +105,7 @@ func Run(ctx context.Context, options Options) (result *Result, err error) {
 		err = fmt.Errorf("%w\nThe old code fails too, so the change may not be the cause: %s", err, r.old.Broken)
 		fallthrough
 	case err != nil:
-		return nil, errors.New(indent(r.secrets.redact(err.Error()), ""))
+		return nil, errors.New(wording.Indent(r.secrets.redact(err.Error()), "", ""))
 	}
 	r.result.applyPolicy(r.Policy)
 	r.result.finish(r.secrets.redact)

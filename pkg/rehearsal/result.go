@@ -195,6 +195,9 @@ func (r *Result) finish(redact func(string) string) {
 		for i := range findings {
 			f := &findings[i]
 			hide(&f.Summary, &f.Cause, &f.Remedy, &f.Snippet)
+			if slices.ContainsFunc(f.Edits, func(e plancheck.Edit) bool { return redact(e.Value) != e.Value }) {
+				f.Edits = nil
+			}
 			for j, shown := range f.Changes {
 				if hide(&f.Changes[j].Before, &f.Changes[j].After); f.Changes[j] != shown {
 					// An approval with the hidden value would not match.

@@ -41,6 +41,11 @@ func TestSecretsAreNeverShown(t *testing.T) {
 resource "time_static" "a" { rfc3339 = terraform_data.a.output }`},
 			rehearsal.Options{Vars: []string{"password=" + secret}}, "Not safe: the apply failed.",
 		},
+		"a remedy sets it back": {
+			files{"main.tf": `resource "random_pet" "a" { prefix = "other" }`},
+			rehearsal.Options{From: scratch.Dir(t, files{"main.tf": `variable "password" { default = "` + secret + `" }
+resource "random_pet" "a" { prefix = var.password }`})}, `Set prefix = "(sensitive)"`,
+		},
 		"init quotes a line": {
 			files{"main.tf": `variable "a" { misspelt = "` + secret + `" }`}, rehearsal.Options{}, "on main.tf line 1",
 		},

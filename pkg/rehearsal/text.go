@@ -57,7 +57,7 @@ func section(heading string, lines []string) string {
 	if len(lines) == 0 {
 		return heading + "\n"
 	}
-	return heading + "\n" + indent(strings.Join(lines, "\n"), "  ") + "\n"
+	return heading + "\n" + wording.Indent(strings.Join(lines, "\n"), "  ", "  ") + "\n"
 }
 
 // Steps is the part of the text that tells what the plans and the apply did, and what they rest on.
@@ -285,15 +285,6 @@ func lines[T, Line any](items []T, spell func(T) Line) []Line {
 		list = append(list, spell(item))
 	}
 	return list
-}
-
-// indent also makes each line safe for a terminal or a CI log.
-func indent(text, margin string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimRight(margin+wording.Printable(line), " ")
-	}
-	return strings.Join(lines, "\n")
 }
 
 // some names the first few of a list.
