@@ -72,6 +72,23 @@ func TestExpressionsHaveTerraformsValues(t *testing.T) {
 	}
 }
 
+func TestACalledModulesVariableHasTheValueThatTheEngineGivesIt(t *testing.T) {
+	tree := load(t, map[string]string{
+		"main.tf": "module \"wrapper\" {\n source = \"./wrapper\"\n pool = {}\n version_wanted = null\n region = null\n}",
+		"wrapper/main.tf": `
+			variable "pool" { type = object({ size = optional(string, "small") }) }
+			variable "version_wanted" {
+			  default  = "1.33"
+			  nullable = false
+			}
+			variable "region" { default = "west" }`,
+	})
+	value := func(expr string) cty.Value { return new(Environment).Value(tree.Modules[1], expr) }
+	assert.Equal(t, cty.StringVal("small"), value("var.pool.size"))
+	assert.Equal(t, cty.StringVal("1.33"), value("var.version_wanted"))
+	assert.True(t, value("var.region").IsNull())
+}
+
 func TestAValueIsFollowedToTheFileThatSetsIt(t *testing.T) {
 	tree := load(t, map[string]string{
 		"main.tf": `

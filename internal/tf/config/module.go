@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 )
@@ -124,6 +125,29 @@ func (v Variable) Type() (cty.Type, *typeexpr.Defaults) {
 	// The engine reports a type that it cannot read.
 	kind, defaults, _ := typeexpr.TypeConstraintWithDefaults(tfsource.Syntax(v.Expr("type")))
 	return kind, defaults
+}
+
+// Takes returns the value that the variable has when it is given that one: with the defaults of its
+// optional attributes, and of its type. If that does not fit, the engine would refuse it.
+func (v Variable) Takes(given cty.Value) (value cty.Value, fits bool) {
+	if given.IsNull() && !v.Nullable() {
+		if !v.Has("default") {
+			return given, false
+		}
+		given = v.Constant("default")
+	}
+	if !v.Has("type") {
+		return given, true
+	}
+	kind, defaults := v.Type()
+	if defaults != nil {
+		given = defaults.Apply(given)
+	}
+	converted, err := convert.Convert(given, kind)
+	if err != nil {
+		return given, false
+	}
+	return converted, true
 }
 
 // Sensitive reports whether the variable is marked so.

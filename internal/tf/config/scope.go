@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/config/functions"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
@@ -137,25 +136,18 @@ func (s *Scope) lookup(root, name string) cty.Value {
 }
 
 func (s *Scope) variable(name string) cty.Value {
-	if s.Parent != nil && s.Parent.Call.Attr(name) != nil {
-		return s.Parent.Input(name)
-	}
 	declared := s.Call.Module.Variables[name]
 	value, isSet := s.Env.values[name]
-	switch attr := declared.Attr("default"); {
+	switch {
+	case s.Parent != nil && s.Parent.Call.Attr(name) != nil:
+		value = s.Parent.Input(name)
 	case isSet && s.Parent == nil:
-	case attr == nil || s.Parent == nil && s.sure && !s.Env.Described:
+	case declared.Attr("default") == nil || s.Parent == nil && s.sure && !s.Env.Described:
 		return cty.DynamicVal
 	default:
-		value = tfsource.Constant(attr.Expr())
-	}
-	kind, defaults := declared.Type()
-	if defaults != nil {
-		value = defaults.Apply(value)
+		value = declared.Constant("default")
 	}
 	// The engine reports a value that does not fit.
-	if converted, err := convert.Convert(value, kind); err == nil {
-		return converted
-	}
+	value, _ = declared.Takes(value)
 	return value
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/config"
@@ -115,10 +114,9 @@ func (f *frame) declared(name string) config.Variable {
 }
 
 func (f *frame) variable(name string) cty.Value {
-	declared := f.declared(name)
 	value, isGiven := f.given(name)
-	switch fallback := declared.Attr("default"); {
-	case isGiven && (declared.Nullable() || !value.IsNull()):
+	switch fallback := f.declared(name).Attr("default"); {
+	case isGiven:
 	case fallback != nil:
 		value = tfsource.Constant(fallback.Expr())
 	case f.module == nil:
@@ -131,17 +129,8 @@ func (f *frame) variable(name string) cty.Value {
 
 // typed makes an unknown of a value that does not fit, so that no edit which the engine would refuse passes for right.
 func (f *frame) typed(name string, value cty.Value) cty.Value {
-	declared := f.declared(name)
-	if !declared.Has("type") {
+	if value, fits := f.declared(name).Takes(value); fits {
 		return value
 	}
-	kind, defaults := declared.Type()
-	if defaults != nil {
-		value = defaults.Apply(value)
-	}
-	converted, err := convert.Convert(value, kind)
-	if err != nil {
-		return cty.DynamicVal
-	}
-	return converted
+	return cty.DynamicVal
 }
