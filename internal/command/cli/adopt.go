@@ -60,7 +60,7 @@ expressed or a secret must be supplied. Each one is listed.`,
 		if err != nil {
 			return err
 		}
-		return printOutcome(cmd.OutOrStdout(), *format, report, len(report.Findings))
+		return printOutcome(cmd.OutOrStdout(), *format, report, writing(report.Text), len(report.Findings) > 0)
 	}
 	return cmd
 }

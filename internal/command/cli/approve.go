@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -81,15 +80,7 @@ func (f *approveFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if *f.format == "json" {
-		err = writeJSON(cmd.OutOrStdout(), result)
-	} else {
-		_, err = io.WriteString(cmd.OutOrStdout(), result.Text())
-	}
-	if err == nil && len(result.Left) > 0 {
-		return exitFindings
-	}
-	return err
+	return printOutcome(cmd.OutOrStdout(), *f.format, result, writing(result.Text), len(result.Left) > 0)
 }
 
 func (f *approveFlags) plans(cmd *cobra.Command, paths []string) (plans []report.Plan, err error) {

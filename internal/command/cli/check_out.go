@@ -21,16 +21,12 @@ func parseReportFiles(flags, inputs []string) ([]reportFile, error) {
 		format, path, _ := strings.Cut(flag, "=")
 		format = strings.ToLower(format)
 		existing, err := os.Stat(path)
-		isInput := func(input string) bool {
-			info, err := os.Stat(input)
-			return err == nil && os.SameFile(existing, info)
-		}
 		switch {
 		case path == "" || !slices.Contains(report.Formats, format):
 			return nil, fmt.Errorf("--out %q is not FORMAT=FILE; choose the format from %s", flag, strings.Join(report.Formats, ", "))
 		case path == "-" || err == nil && !existing.Mode().IsRegular():
 			return nil, fmt.Errorf("--out %q does not name a regular file; use --format to print a report", flag)
-		case err == nil && slices.ContainsFunc(inputs, isInput):
+		case slices.ContainsFunc(inputs, func(input string) bool { return isSameFile(input, path) }):
 			return nil, fmt.Errorf("--out %q would overwrite an input; name another file", flag)
 		}
 		files = append(files, reportFile{format, path})

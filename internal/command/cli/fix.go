@@ -84,15 +84,7 @@ func (f *fixFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if *f.format == "json" {
-		err = writeJSON(cmd.OutOrStdout(), result.Report)
-	} else {
-		err = result.WriteText(cmd.OutOrStdout())
-	}
-	if err == nil && len(result.Left) > 0 {
-		return exitFindings
-	}
-	return err
+	return printOutcome(cmd.OutOrStdout(), *f.format, result.Report, result.WriteText, len(result.Left) > 0)
 }
 
 func (f *fixFlags) remedies(cmd *cobra.Command) (*fix.Fix, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
 func someInputs(noun string) cobra.PositionalArgs {
@@ -22,8 +24,6 @@ func someInputs(noun string) cobra.PositionalArgs {
 	}
 }
 
-const standardInputName = "standard input"
-
 // judgeEach sorts the inputs, so that a report does not depend on how they were listed. Only as
 // many are in memory as there are workers. After an interrupt, the results are incomplete.
 func judgeEach[T any](ctx context.Context, paths []string, judge func(path, name string) T) []T {
@@ -32,19 +32,33 @@ func judgeEach[T any](ctx context.Context, paths []string, judge func(path, name
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
-		name := path
-		if path == "-" {
-			name = standardInputName
-		}
 		workers.Go(func() error {
 			if ctx.Err() == nil {
-				results[i] = judge(path, name)
+				results[i] = judge(path, nameOf(path))
 			}
 			return nil
 		})
 	}
 	_ = workers.Wait()
 	return results
+}
+
+// readState returns nil for an empty path.
+func readState(cmd *cobra.Command, path string) (*tfstate.State, error) {
+	if path == "" {
+		return nil, nil
+	}
+	content, err := readText(cmd, path, tfstate.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return tfstate.Parse(content, nameOf(path))
+}
+
+func isSameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 func azureFlag(cmd *cobra.Command) *string {

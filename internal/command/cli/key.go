@@ -47,7 +47,7 @@ A text that is not exactly one public key exits with 1 and names the cause.`,
 // readKey parses a file, or standard input for "-", and prints the parser's warnings. It reads raw
 // bytes, because the parser knows more encodings than readText.
 func readKey(cmd *cobra.Command, path string) (sshkey.Key, error) {
-	name, source := "standard input", standardInput(cmd)
+	name, source := nameOf(path), standardInput(cmd)
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil && looksLikeKeyText(path) {
@@ -57,7 +57,7 @@ func readKey(cmd *cobra.Command, path string) (sshkey.Key, error) {
 			return sshkey.Key{}, err
 		}
 		defer file.Close()
-		name, source = path, file
+		source = file
 	}
 	data, err := io.ReadAll(io.LimitReader(source, sshkey.MaxSize+1))
 	if err != nil {

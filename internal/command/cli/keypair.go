@@ -63,15 +63,7 @@ func newKeypairQuery(verb, summary string, query keypairQuery) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *format == "json" {
-			err = writeJSON(cmd.OutOrStdout(), result)
-		} else {
-			_, err = io.WriteString(cmd.OutOrStdout(), describeKeypair(result))
-		}
-		if err == nil && !result.InForce() {
-			return exitFindings
-		}
-		return err
+		return printOutcome(cmd.OutOrStdout(), *format, result, writing(func() string { return describeKeypair(result) }), !result.InForce())
 	}
 	return cmd
 }

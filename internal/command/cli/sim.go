@@ -6,12 +6,12 @@ import (
 	"maps"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/catalogue"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/snapshot"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/seed"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
@@ -98,14 +98,11 @@ func warnOfForeignState(cmd *cobra.Command, server *armsim.Server, state *tfstat
 func startSimulator(cmd *cobra.Command, snapshotPath string, state *tfstate.State, options armsim.Options) (*armsim.Server, error) {
 	var loaded armsim.Snapshot
 	if snapshotPath != "" {
-		data, err := readText(cmd, snapshotPath, armsim.MaxSnapshotBytes)
+		read, err := readSnapshot(cmd, snapshotPath, nil)
 		if err != nil {
-			return nil, fmt.Errorf("--azure: %w", err)
+			return nil, err
 		}
-		if loaded, err = armsim.ParseSnapshot(data); err != nil {
-			return nil, fmt.Errorf("--azure %s: %w", snapshotPath, err)
-		}
-		loaded = seed.Complete(loaded, state)
+		loaded = seed.Complete(*read, state)
 	}
 	server, err := armsim.Start(options)
 	if err != nil {
@@ -131,7 +128,7 @@ func serveSimulator(cmd *cobra.Command, server *armsim.Server, format string) er
 		}
 	} else {
 		for _, name := range slices.Sorted(maps.Keys(env)) {
-			fmt.Fprintf(cmd.OutOrStdout(), "export %s='%s'\n", name, strings.ReplaceAll(env[name], "'", `'\''`))
+			fmt.Fprintf(cmd.OutOrStdout(), "export %s=%s\n", name, wording.ShellQuote(env[name]))
 		}
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Simulating Azure at %s. Press Ctrl-C to stop.\n", server.URL())

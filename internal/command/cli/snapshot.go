@@ -90,7 +90,7 @@ Exit code 2 means that the snapshot was written but lacks a resource.`,
 		if err != nil {
 			return err
 		}
-		return printOutcome(reportTo, *format, report, len(report.Findings))
+		return printOutcome(reportTo, *format, report, writing(report.Text), len(report.Findings) > 0)
 	}
 	return cmd
 }
@@ -108,14 +108,7 @@ func snapshotSource(cmd *cobra.Command, statePath, subscription string) (snapsho
 			return snapshot.TakeSubscription(cmd.Context(), client, id.String(), options)
 		}, &tfstate.State{}, nil
 	}
-	text, err := readText(cmd, statePath, tfstate.MaxSize)
-	if err != nil {
-		return nil, nil, err
-	}
-	if statePath == "-" {
-		statePath = "standard input"
-	}
-	state, err := tfstate.Parse(text, statePath)
+	state, err := readState(cmd, statePath)
 	return func(client *azure.Client, options snapshot.Options) (*armsim.Snapshot, snapshot.Report, error) {
 		return snapshot.Take(cmd.Context(), client, state, options)
 	}, state, err
@@ -123,10 +116,10 @@ func snapshotSource(cmd *cobra.Command, statePath, subscription string) (snapsho
 
 // checkSnapshotPath runs first, because at the end the resources would be lost.
 func checkSnapshotPath(flag, path, statePath string) error {
-	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+	if !userfile.IsFolder(filepath.Dir(path)) {
 		return fmt.Errorf("%s %s: its folder does not exist; create it first", flag, path)
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if userfile.IsFolder(path) {
 		return fmt.Errorf("%s %s: name a file", flag, path)
 	}
 	if isSameFile(statePath, path) {
@@ -146,20 +139,6 @@ func writeSnapshot(path string, taken *armsim.Snapshot) error {
 	return userfile.Write(path, content.Bytes(), 0o600)
 }
 
-// printOutcome prints a report, and ends with exitFindings if it leaves work for the user.
-func printOutcome[R interface{ Text() string }](out io.Writer, format string, report R, findings int) error {
-	var err error
-	if format == "json" {
-		err = writeJSON(out, report)
-	} else {
-		_, err = io.WriteString(out, report.Text())
-	}
-	if err == nil && findings > 0 {
-		return exitFindings
-	}
-	return err
-}
-
 // requestProgress prints at most a line a second, which suits a CI log as well as a terminal.
 func requestProgress(stderr io.Writer) func(done, total int) {
 	var last time.Time
@@ -169,10 +148,4 @@ func requestProgress(stderr io.Writer) func(done, total int) {
 			fmt.Fprintf(stderr, "Reading from Azure: %d of %d requests answered\n", done, total)
 		}
 	}
-}
-
-func isSameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

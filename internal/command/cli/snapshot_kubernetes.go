@@ -58,7 +58,7 @@ func (f *kubernetesFlags) read(cmd *cobra.Command, statePath, out string) ([]*ku
 
 func readKubectlOutput(cmd *cobra.Command, path string) (*kube.Listing, error) {
 	if path == "-" {
-		return kube.Read(cmd.InOrStdin(), "standard input")
+		return kube.Read(standardInput(cmd), standardInputName)
 	}
 	return kube.ReadFile(path)
 }
@@ -68,9 +68,7 @@ func listWorkloads(cmd *cobra.Command, path string) (*kube.Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	if path == "-" {
-		path = "standard input"
-	}
+	path = nameOf(path)
 	fmt.Fprintf(cmd.ErrOrStderr(), "Listing the workloads with %s\n", path)
 	return kube.List(cmd.Context(), kubeconfig, path)
 }

@@ -25,6 +25,7 @@ func TestAnInterruptEndsAWaitForInput(t *testing.T) {
 	for _, line := range []string{
 		"key -", "check -", "check plan.json --approvals -", "snapshot --state -", "sim --azure -",
 		"migrate . --source x --state -", "rehearse . --state -", "adopt - --source x --out x",
+		"snapshot --subscription 00000000-0000-0000-0000-000000000001 --kubernetes -",
 	} {
 		t.Run(line, func(t *testing.T) {
 			t.Chdir(t.TempDir())
