@@ -53,10 +53,6 @@ locals {
   }
 
   delete_first_keys = [for key, pool in var.node_pools : key if !pool.create_before_destroy]
-
-  # If the look-up leaves out a pool, a replacement of it looks like a second attempt to create it. That is harmless where
-  # the new pool comes first, under the same name, and is sent no count. The others get two records after them.
-  doubly_guarded_pools = [for key, pool in var.node_pools : key if !pool.create_before_destroy || pool.initial_node_count != null]
 }
 
 # Keeps the entries, from which a message takes the old key. It is renewed when an entry is moved or swapped.
@@ -103,6 +99,7 @@ resource "terraform_data" "cluster_update_tripwire" {
   }
 }
 
+# A tainted pool has no deployed values, and so shows no mark. If the look-up leaves it out too, only these two stop its deletion.
 resource "terraform_data" "pool_tripwire_after" {
   for_each = toset(local.delete_first_keys)
 
@@ -116,7 +113,7 @@ resource "terraform_data" "pool_tripwire_after" {
 
 # Is new until the pool of the entry's pin has been created.
 resource "terraform_data" "pool_guard" {
-  for_each = toset(local.doubly_guarded_pools)
+  for_each = toset(local.delete_first_keys)
 
   input            = plantimestamp()
   triggers_replace = local.pool_pins[each.key].id
@@ -125,10 +122,8 @@ resource "terraform_data" "pool_guard" {
     ignore_changes = [input]
 
     postcondition {
-      condition     = self.input == plantimestamp() || local.cluster_is_being_created ? true : !local.recalls_count[each.key] && try(terraform_data.pool_tripwire_after[each.key].input, "") != plantimestamp()
+      condition     = self.input == plantimestamp() || local.cluster_is_being_created ? true : terraform_data.pool_tripwire_after[each.key].input != plantimestamp()
       error_message = format(local.pool_words.unseen, each.key)
     }
   }
-
-  depends_on = [azurerm_kubernetes_cluster_node_pool.node_pool_create_before_destroy]
 }

@@ -98,7 +98,7 @@ locals {
                 ["azurerm_kubernetes_cluster_node_pool.node_pool_create_${pool.create_before_destroy ? "before" : "after"}_destroy[\"%s\"]"],
                 formatlist("terraform_data.%s[\"%%s\"]", compact([
                   "pool_name_tracker", "pool_pin", "pool_spelling", "pool_rotation",
-                  contains(local.doubly_guarded_pools, key) ? "pool_guard" : null, pool.create_before_destroy ? null : "pool_tripwire_after",
+                  pool.create_before_destroy ? null : "pool_guard", pool.create_before_destroy ? null : "pool_tripwire_after",
                 ])),
                 flatten([
                   for subnet in ["vnet-subnet", "pod-subnet"] : formatlist("%s[\"%%s-${subnet}\"]", ["azurerm_role_assignment.network_contributor", "terraform_data.pool_subnet_role_tracker"])

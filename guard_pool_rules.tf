@@ -10,7 +10,7 @@ locals {
   # A list of one, or none while the pool is being created. It is also missing from the state while `terraform import`
   # or a refresh runs before the first apply.
   deployed_pool = merge({ for key in local.pool_keys : key => [] }, {
-    for key, pool in local.deployed_pools : key => [for deployed in [pool] : deployed if pool.eviction_policy == null ? false : pool.host_group_id != null]
+    for key, pool in local.deployed_pools : key => [for deployed in [pool] : deployed if nonsensitive(sensitive(pool.eviction_policy == null ? false : pool.host_group_id != null))]
   })
 
   pool_swap = "swap the pool for a new one by changing its name in the same edit"

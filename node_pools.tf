@@ -68,6 +68,7 @@ locals {
         # priority. It skips unknown settings, so they wait for the signal, which is unknown in a swap.
         upgrade_settings = [for settings in local.pool_upgrade_settings[key] : settings if local.pool_is_swapped[key] ? length(local.fired) > 0 : true]
       },
+      { for name in ["eviction_policy", "host_group_id"] : name => [pool[name], local.unset.true][pool[name] == null ? 1 : 0] if contains(local.pools_in_doubt, key) },
       {
         # Azure itself gives a new cluster's pools the default pool's subnet.
         for name, kept in local.pool_records[key].spelling : name =>

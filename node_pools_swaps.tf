@@ -82,11 +82,11 @@ locals {
 # The count belongs to the autoscaler, so it is sent only for a pool that may be about to be created.
 
 locals {
-  # The look-up cannot tell a pool whose creation failed from one that it leaves out, but pool_guard can.
+  # The look-up cannot tell a pool whose creation failed from one that it leaves out, but the pool's postcondition can.
   recalls_count = {
-    for key, pool in local.pool_inputs : key => !local.in_azure[key].is_absent ? false : (
-      pool.auto_scaling_enabled && local.cluster_is_listed && !local.pool_pins[key].is_new && !local.pool_is_swapped[key] && length(local.in_azure[key].temporary_counts) == 0 &&
-      contains(local.doubly_guarded_pools, key) && (local.pool_pins[key].node_count != null || pool.initial_node_count != null)
+    for key, pool in local.pool_inputs : key => !contains(local.missing_pools, key) ? false : (
+      pool.auto_scaling_enabled && local.cluster_is_listed && length(local.in_azure[key].temporary_counts) == 0 &&
+      (local.pool_pins[key].node_count != null || pool.initial_node_count != null)
     )
   }
 

@@ -30,7 +30,7 @@ resource "azurerm_log_analytics_workspace" "main" {
   internet_query_enabled                  = var.log_analytics_workspace_internet_query_enabled
   reservation_capacity_in_gb_per_day      = var.log_analytics_workspace_reservation_capacity_in_gb_per_day
   retention_in_days                       = var.log_retention_in_days
-  sku                                     = var.log_analytics_workspace_sku
+  sku                                     = local.workspace_sku
 
   local_authentication_enabled = (
     var.log_analytics_workspace_local_authentication_disabled == null

@@ -94,7 +94,7 @@ locals {
       holds = local.cluster_may_exist ? false : length(local.inputs_off_the_pin) == 0 && !local.guess_is_stale
       message = nonsensitive(sensitive(
         length(local.inputs_off_the_pin) > 0 ? "The module's record of the cluster is out of date for ${join(" and ", local.inputs_off_the_pin)}. That happens when the cluster is rebuilt, or changed outside Terraform.\nTo go on, ${local.words.pin_reset}. The reset itself changes nothing in Azure." :
-        local.cluster_may_exist ? local.cluster_refusal :
+        local.cluster_may_exist || local.cluster_is_in_doubt ? local.cluster_refusal :
         "Azure's list still shows the old cluster, so the module cannot tell which defaults the new one should get. The list lags by minutes: plan again later. Or give a value for ${join(" and ", local.inputs_left_to_the_guess)}."
       ))
     }

@@ -17,8 +17,13 @@ locals {
   listed_workspaces = local.look_ups_are_postponed ? [] : [for found in flatten(data.azurerm_resources.workspaces[*].resources) : found.id if endswith(lower(found.id), local.workspace_path)]
 
   # Pins of earlier releases have neither the time nor the name.
+  workspace_pin_is_new = try(terraform_data.workspace_pin[0].triggers_replace.planned_at, "") == plantimestamp()
+
+  # The list misses a workspace that is imported under another name. Null keeps its tier, and gives a new workspace this one.
+  workspace_sku = local.workspace_pin_is_new && length(local.listed_workspaces) == 0 && var.log_analytics_workspace_sku == "PerGB2018" ? null : var.log_analytics_workspace_sku
+
   workspace_may_exist = (
-    try(terraform_data.workspace_pin[0].triggers_replace.planned_at, "") == plantimestamp() ? length(local.listed_workspaces) > 0 :
+    local.workspace_pin_is_new ? length(local.listed_workspaces) > 0 :
     local.look_ups_are_postponed ? true :
     length(local.listed_workspaces) > 0 || try(terraform_data.workspace_pin[0].triggers_replace.path, "") != local.workspace_path
   )

@@ -43,7 +43,7 @@ locals {
 
   # One of the two prefixes is always unset. azurerm plans it as null for a creation or a replacement, and reads it
   # back as "", so this is true only while planning one.
-  cluster_is_being_created = local.cluster.dns_prefix == null || local.cluster.dns_prefix_private_cluster == null
+  cluster_is_being_created = nonsensitive(sensitive(local.cluster.dns_prefix == null || local.cluster.dns_prefix_private_cluster == null))
 
   # Every pool in Azure, the default one included. A real cluster has one, so none means "not known".
   live_pools = local.cluster_is_being_created ? [] : local.live_cluster.agent_pool_profile

@@ -32,14 +32,16 @@ type bare struct {
 	name string
 }
 
-func newBare(t *testing.T, name string) bare {
+func newBare(t *testing.T, name string) bare { return newBareOn(t, "terraform", name) }
+
+func newBareOn(t *testing.T, engine, name string) bare {
 	testenv.Slow(t)
 	t.Parallel()
 	azure := holdfasttest.StartAzure(t)
 	require.NoError(t, azure.Put(azure.GroupID("rg"), armsim.Object{"location": "westeurope"}))
 	require.NoError(t, azure.Put(azure.GroupID("rg")+"/providers/Microsoft.OperationalInsights/workspaces/logs", armsim.Object{"location": "westeurope"}))
 	b := bare{name: name}
-	stack := holdfasttest.NewStack(t, azure, "", holdfasttest.Options{Files: map[string]string{"main.tf": b.source(azure, "")}})
+	stack := holdfasttest.NewStack(t, azure, "", holdfasttest.Options{Engine: testenv.Tool(t, engine), Files: map[string]string{"main.tf": b.source(azure, "")}})
 	b.fleet = &fleet{stack, t, map[*armsim.Injection]armsim.Fault{}}
 	return b
 }

@@ -26,6 +26,12 @@ func TestASuccessorStartsWithTheRunningCount(t *testing.T) {
 	s.Apply()
 	assert.Equal(t, map[string]int{"nodepool": 27, s.poolCalled("front"): 27, "jobs": 27}, s.counts())
 
+	// If Azure's answer then leaves that pool out, it is neither sent the same count again nor replaced.
+	lag := s.Azure.Inject(armsim.Fault{Kind: armsim.OmitPool, Name: "jobs"})
+	s.wayOut("(plan again later)", "-target="+deleteFirst)
+	s.wayOut("(plan again later)", "-target="+deleteFirst, "-replace="+deleteFirst)
+	lag.Clear()
+
 	// So does a pool that a rotation could not create again.
 	s.set("pools", pools{"a": {"name": "front"}, "b": {"name": "jobs", "create_before_destroy": false, "max_pods": 60}})
 	s.inject("aks/agentPools/jobs", armsim.Fault{Kind: armsim.Reject, Method: http.MethodPut})

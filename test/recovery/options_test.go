@@ -62,10 +62,13 @@ func TestALaggingLookUpDestroysNothing(t *testing.T) {
 	for _, name := range []string{s.poolCalled("work"), "batch"} {
 		s.Azure.Inject(armsim.Fault{Kind: armsim.OmitPool, Name: name})
 	}
-	holdfasttest.AssertEmptyPlan(t, s.Plan())
+	s.applyQuietly()
 	holdfasttest.AssertStopped(t, s.Plan("-replace="+cluster), "would replace the cluster")
 	holdfasttest.AssertStopped(t, s.Plan("-replace="+workspace), "would replace the workspace")
-	holdfasttest.AssertStopped(t, s.Plan("-replace="+deleteFirst), "the cluster does not list it")
+	holdfasttest.AssertStopped(t, s.Plan("-replace="+deleteFirst, "-target="+deleteFirst), "the cluster does not list it")
+	s.Run("taint", deleteFirst)
+	holdfasttest.AssertStopped(t, s.Plan(), "the cluster does not list it")
+	s.Run("untaint", deleteFirst)
 
 	// Where no guard can see it, the replacement fails before it deletes anything.
 	for _, address := range []string{cluster, createFirst} {

@@ -28,7 +28,7 @@ func (a attempt) isPartial() bool {
 
 // withinLimits leaves out the two combinations that docs/guarantee.md lists as limits.
 func (w *walker) withinLimits(a attempt) attempt {
-	if p, found := w.deployed(a.aim); a.aim != "" && found && p.name == w.lag.omitted && w.inputs[input(a.aim, "create_before_destroy")] == false {
+	if p, found := w.deployed(a.aim); a.aim != "" && found && p.name == w.lag.omitted && w.inputs[input(a.aim, "create_before_destroy")] == false && w.isTainted(w.address(w.inputs, a.aim)) {
 		a.aim = ""
 	}
 	isTargeted := a.target != "" || a.aim != "" || a.output != ""
