@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/remedies"
 )
 
 // The plans in this package's tests are hand-built, for providers that the simulator does not
@@ -100,7 +102,11 @@ func read(t *testing.T, parts ...object) *Plan {
 
 func judged(t *testing.T, parts ...object) Report {
 	t.Helper()
-	return Check(read(t, parts...), Options{})
+	report := Check(read(t, parts...), Options{})
+	for _, finding := range report.Findings {
+		remedies.Seen(t, finding.Rule, len(finding.Edits))
+	}
+	return report
 }
 
 func only(t *testing.T, parts ...object) Finding {

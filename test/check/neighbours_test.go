@@ -121,7 +121,7 @@ func TestNeighboursAreJudgedAgainstTheirCluster(t *testing.T) {
 	assertApprovable(t, plan.JSON())
 
 	// The remedies that take an apply of their own come first.
-	w.write(subnet+"podswide", "lifecycle.ignore_changes", "[delegation]")
+	obey(w, findingAt(t, plan.Report(), subnet+"podswide"))
 	w.remove("azurerm_management_lock.locked")
 	w.stack.Run("state", "rm", "azurerm_management_lock.locked")
 	require.NoError(t, w.azure.Delete(lockID))

@@ -75,6 +75,8 @@ var refusals = []refusal{
 	{name: "podrange", edit: overlay + "net pod_cidr \"192.168.0.0/22\"\nsystem node_count 5",
 		finding: "error pod-range-full cluster", says: "5 nodes at 256 addresses each need 1280; the pod range has 1024. ",
 		remedy: `net pod_cidr "192.168.0.0/21"`},
+	{name: "podsurge", edit: overlay + "net pod_cidr \"192.168.0.0/21\"\nsystem node_count 6\nsystem upgrade_settings.max_surge \"50%\"",
+		finding: "warning pod-range-full cluster", says: `max_surge = "2"`},
 	{name: "podroom", edit: overlay + "net pod_cidr \"192.168.0.0/22\"\nsystem node_count 3"},
 
 	{name: "overlap", edit: kubenet + inSubnet + `subnet address_prefixes ["10.0.255.0/24"]`, finding: "error range-overlap cluster",

@@ -1,16 +1,14 @@
 package check
 
 import (
-	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/fix"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/follow"
 )
 
 var (
@@ -45,28 +43,14 @@ func obey(w *world, finding plancheck.Finding) {
 	}
 }
 
-// writeEdits runs fix for all the findings that are to be obeyed. Only a rule that has a choice is accepted.
+// writeEdits runs fix for all the findings that are to be obeyed.
 func (w *world) writeEdits() {
 	w.t.Helper()
 	if len(w.obeyed) == 0 {
 		return
 	}
-	plan := must(plancheck.Read(bytes.NewReader(w.planned.JSON())))
 	dir := scratch.Dir(w.t, map[string]string{"main.tf": w.String(), "child/main.tf": readFile(w.t, "testdata/child.tf")})
-	for _, choices := range []bool{false, true} {
-		options := fix.Options{Dir: dir}
-		findings := slices.DeleteFunc(slices.Clone(w.obeyed), func(finding plancheck.Finding) bool { return finding.Edits[0].Choice != choices })
-		for _, finding := range findings {
-			if choices {
-				options.Accept = append(options.Accept, string(finding.Rule))
-			}
-		}
-		result := must(fix.Plan(options, plan, findings))
-		var output strings.Builder
-		require.NoError(w.t, result.WriteText(&output))
-		require.Empty(w.t, result.Left, output.String())
-		require.NoError(w.t, result.Write(w.t.Context()))
-	}
+	follow.Edits(w.t, dir, w.planned.JSON(), w.obeyed...)
 	files := scratch.Read(w.t, dir)
 	w.file, w.obeyed = w.parse(files["main.tf"]+"\n"+files["moved.tf"]), nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/crypto/ssh"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/remedies"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
@@ -61,6 +62,9 @@ func (w *world) plan() *holdfasttest.Plan {
 	w.writeEdits()
 	w.stack.WriteFile("main.tf", w.String())
 	w.planned = w.stack.Plan(w.flags...)
+	for _, finding := range w.planned.Report().Findings {
+		remedies.Seen(w.t, finding.Rule, len(finding.Edits))
+	}
 	return w.planned
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/remedies"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
@@ -88,7 +89,8 @@ func TestOneCommandMendsEachPullRequestOfAFleet(t *testing.T) {
 	f.edit("dev.tfvars", "jobs = {", "batch = {")
 	stopped := f.plan()
 	require.True(t, stopped.Stopped)
-	f.fix(stopped.JSON(), "--plan", "-")
+	require.Contains(t, f.fix(stopped.JSON(), "--plan", "-"), "[condition-failed]")
+	remedies.Followed(plancheck.RuleConditionFailed)
 	f.fix(f.plan().JSON(), "--plan", "-")
 	assert.Equal(t, strings.Replace(deployed["dev.tfvars"], "jobs = {", "batch = {", 1), f.files()["dev.tfvars"])
 	assert.Equal(t, deployed[wrapper], f.files()[wrapper])

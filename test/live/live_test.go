@@ -5,12 +5,10 @@ package live
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 	"time"
 
@@ -24,12 +22,15 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/azure"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/snapshot"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/kube"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/remedies"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/follow"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/suite"
 )
 
 const (
@@ -41,6 +42,8 @@ const (
 	nodeLock     = subscription + "/resourceGroups/MC_rg_shop_westeurope/providers/Microsoft.Authorization/locks/keep"
 	family       = "standardDSv5Family"
 )
+
+func TestMain(m *testing.M) { suite.Main(m, nil) }
 
 type vars = holdfasttest.Vars
 
@@ -104,27 +107,11 @@ var liveRules = []plancheck.Rule{
 func check(t *testing.T, stack *holdfasttest.Stack, planned []byte) []plancheck.Finding {
 	plan, err := plancheck.Read(bytes.NewReader(planned))
 	require.NoError(t, err)
-	return plancheck.Check(plan, plancheck.Options{Azure: take(t, stack)}).ByRule(liveRules...)
-}
-
-// follow makes the edits that a finding carries. The stack's variables are named after the arguments.
-func follow(t *testing.T, stack *holdfasttest.Stack, change vars, finding plancheck.Finding) {
-	require.NotEmpty(t, finding.Edits)
-	change = maps.Clone(change)
-	work, _ := change["work"].(vars)
-	work = maps.Clone(work)
-	for _, edit := range finding.Edits {
-		var value any
-		if edit.Value != "" {
-			require.NoError(t, json.Unmarshal([]byte(edit.Value), &value))
-		}
-		if name := edit.Argument[strings.LastIndexByte(edit.Argument, '.')+1:]; name == "kubernetes_version" {
-			change[name] = value
-		} else {
-			work[name], change["work"] = value, work
-		}
+	findings := plancheck.Check(plan, plancheck.Options{Azure: take(t, stack)}).ByRule(liveRules...)
+	for _, finding := range findings {
+		remedies.Seen(t, finding.Rule, len(finding.Edits))
 	}
-	stack.SetVars(change)
+	return findings
 }
 
 // after returns what the pattern's group matches in a remedy.
@@ -202,7 +189,7 @@ func TestLiveFacts(t *testing.T) {
 				mended.Apply()
 				return
 			}
-			follow(t, mended, c.change, findings[0])
+			follow.Edits(t, mended.Dir, planned, findings[0])
 			plan := mended.Plan()
 			assert.Empty(t, check(t, mended, plan.JSON()))
 			plan.Apply()
@@ -214,14 +201,15 @@ func TestLiveFacts(t *testing.T) {
 		change := vars{"metrics": true, "kubernetes_version": "1.36", "work": vars{"orchestrator_version": "1.36", "max_surge": "1", "soak": 10}}
 		stack := deployed.Fork(t, change)
 		give(t, stack.Azure.Server, facts.Azure{Providers: map[string]map[string]string{subscription: {"Microsoft.Monitor": "NotRegistered"}}})
-		findings := check(t, stack, stack.Plan().JSON())
+		planned := stack.Plan().JSON()
+		findings := check(t, stack, planned)
 		require.Len(t, findings, 2)
 		assert.Contains(t, findings[0].Remedy, "az provider register --wait --namespace Microsoft.Monitor")
 		assert.Equal(t, plancheck.SeverityError, findings[0].Severity)
 		assert.Contains(t, findings[1].Cause, "which makes 90 minutes, and the timeout is 60.")
 
 		assert.Equal(t, "timeouts[0].update", findings[1].Edits[0].Argument, "azurerm's timeouts are a block")
-		follow(t, stack, change, findings[1])
+		follow.Edits(t, stack.Dir, planned, findings[1])
 		require.NoError(t, stack.Azure.Delete(subscription+"/providers/Microsoft.Monitor"))
 		assert.Empty(t, check(t, stack, stack.Plan().JSON()))
 	})
@@ -269,7 +257,8 @@ func TestLiveFacts(t *testing.T) {
 		change["mesh"] = []string{after(t, `revisions that run it: ([\w-]+)`, findings[0])}
 		work["vm_size"] = after(t, `as many vCPUs: (\w+)`, findings[1])
 		assert.Equal(t, "8", after(t, `max_count = (\d+), the most that fits`, findings[2]))
-		follow(t, stack, change, findings[2])
+		stack.SetVars(change)
+		follow.Edits(t, stack.Dir, stack.Plan().JSON(), findings[2])
 		plan := stack.Plan()
 		assert.Empty(t, check(t, stack, plan.JSON()))
 		plan.Apply()

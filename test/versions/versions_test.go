@@ -11,11 +11,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/catalogue"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/fix"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/follow"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/suite"
 )
+
+func TestMain(m *testing.M) { suite.Main(m, nil) }
 
 // versions is a cluster's entry in the stacks' variable.
 type versions struct {
@@ -104,10 +107,7 @@ func TestCheckAndTheSimulator(t *testing.T) {
 		}
 	}
 
-	fixed, err := fix.Plan(fix.Options{Dir: stack.Dir, Accept: []string{string(plancheck.RuleVersionUnsupported)}}, read(plan), editable)
-	require.NoError(t, err)
-	require.Empty(t, fixed.Left)
-	require.NoError(t, fixed.Write(t.Context()))
+	follow.Edits(t, stack.Dir, plan.JSON(), editable...)
 	stack.WriteFile("by_hand_override.tf", byHand.String())
 	remedied := stack.Plan()
 	assert.Empty(t, judge(remedied).Text())

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/catalogue"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/remedies"
 )
 
 // test/check and test/versions run the rules on real plans, against the simulator. These tests have
@@ -244,6 +245,9 @@ func testCases(t *testing.T, cases []ruleCase) {
 	t.Helper()
 	for _, c := range cases {
 		problems := Check(c.before.first(), c.after.first(), date(c.on))
+		for _, problem := range problems {
+			remedies.Seen(t, problem.Rule, len(problem.Edits()))
+		}
 		if c.want == "" {
 			assert.Empty(t, spell(problems), c.name)
 		} else if problems = withoutNotes(problems); assert.Len(t, problems, 1, "%s:\n%s", c.name, spell(problems)) {

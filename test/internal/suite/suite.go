@@ -4,9 +4,12 @@ package suite
 import (
 	"log"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/remedies"
 )
 
 // Dir is a folder that all the tests of a suite share. [Main] makes it and removes it.
@@ -24,5 +27,17 @@ func (m withDir) Run() int {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(Dir)
-	return m.tests.Run()
+	// A test may leave the folder, which is named after the suite.
+	folder, err := os.Getwd()
+	if err != nil {
+		log.Fatal(err)
+	}
+	if code := m.tests.Run(); code != 0 {
+		return code
+	}
+	if err := remedies.AllFollowed(filepath.Base(folder)); err != nil {
+		log.Print(err)
+		return 1
+	}
+	return 0
 }

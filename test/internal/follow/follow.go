@@ -1,0 +1,46 @@
+// Package follow has holdfast fix write the edits of findings.
+package follow
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/pick"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/fix"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/remedies"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
+)
+
+// Edits writes them into the code in dir, which the plan was made of. It accepts a rule
+// only where fix asks for that: for a choice, and for a warning of what the user has done.
+func Edits(t *testing.T, dir string, planJSON []byte, findings ...plancheck.Finding) {
+	t.Helper()
+	plan, err := plancheck.Read(bytes.NewReader(planJSON))
+	require.NoError(t, err)
+	for _, finding := range findings {
+		require.NotEmpty(t, finding.Edits, finding.Parts().Text())
+		remedies.Followed(finding.Rule)
+	}
+	for _, choices := range []bool{false, true} {
+		options := fix.Options{Dir: dir}
+		some := pick.All(findings, func(finding plancheck.Finding) bool { return isChoice(finding) == choices })
+		for _, finding := range some {
+			if choices {
+				options.Accept = append(options.Accept, string(finding.Rule))
+			}
+		}
+		result, err := fix.Plan(options, plan, some)
+		require.NoError(t, err)
+		var output strings.Builder
+		require.NoError(t, result.WriteText(&output))
+		require.Empty(t, result.Left, output.String())
+		require.NoError(t, result.Write(t.Context()))
+	}
+}
+
+func isChoice(f plancheck.Finding) bool {
+	return f.Edits[0].Choice || f.Severity == plancheck.SeverityWarning && f.CauseIDs == nil
+}
