@@ -14,8 +14,7 @@ import (
 type Policy []policyBlock
 
 type policyBlock struct {
-	// A nil pattern matches everything.
-	rule, kind, address *regexp.Regexp
+	rule, kind, address pattern
 	severity            Severity
 	place, reason       string
 }
@@ -36,15 +35,11 @@ func (f Finding) Fails(strict bool) bool {
 	return f.Severity == SeverityError || strict && f.Severity == SeverityWarning
 }
 
-func matches(pattern *regexp.Regexp, text string) bool {
-	return pattern == nil || pattern.MatchString(text)
-}
-
 // last returns the index of the block that decides, or -1.
 func (p Policy) last(rule Rule, address string) int {
-	kind := typeOf(address)
+	kind := strings.ToLower(typeOf(address))
 	for i, block := range slices.Backward(p) {
-		if matches(block.rule, string(rule)) && matches(block.kind, kind) && matches(block.address, address) {
+		if block.address(address) && block.rule(string(rule)) && block.kind(kind) {
 			return i
 		}
 	}

@@ -3,7 +3,6 @@ package plancheck
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,8 +13,6 @@ import (
 
 // MaxPolicySize is the largest policy file, in bytes.
 const MaxPolicySize = 1 << 20
-
-const longestPattern = 1000
 
 var policyFile = literalFile{"a policy file", "policy", "each policy block takes rule, type, address, severity and reason", MaxPolicySize}
 
@@ -66,7 +63,7 @@ func (w writtenBlock) compile(rules []Rule) (block policyBlock, err error) {
 	if block.address, err = compilePattern("address", w.Address, addressPattern); err != nil || w.Rule == nil {
 		return block, err
 	}
-	named := slices.DeleteFunc(slices.Clone(rules), func(rule Rule) bool { return !matches(block.rule, string(rule)) })
+	named := slices.DeleteFunc(slices.Clone(rules), func(rule Rule) bool { return !block.rule(string(rule)) })
 	switch {
 	case len(named) == 0:
 		nearest := slices.MinFunc(append([]Rule{RuleNotJudged}, rules...), func(a, b Rule) int {
@@ -77,39 +74,4 @@ func (w writtenBlock) compile(rules []Rule) (block policyBlock, err error) {
 		return block, fmt.Errorf("%s stays an error, because the rest of the change is not judged after it; remove the block", named[0])
 	}
 	return block, nil
-}
-
-// compilePattern returns nil for an argument that is left out.
-func compilePattern(argument string, pattern *string, spell func(string) string) (*regexp.Regexp, error) {
-	switch {
-	case pattern == nil:
-		return nil, nil
-	case strings.TrimSpace(*pattern) == "":
-		return nil, fmt.Errorf("%s is empty; give it a value, or leave it out to match everything", argument)
-	case len(*pattern) > longestPattern:
-		return nil, fmt.Errorf("%s is longer than the limit of %d bytes; shorten it with *", argument, longestPattern)
-	}
-	return regexp.Compile("(?s)^(?:" + spell(strings.TrimSpace(*pattern)) + ")$")
-}
-
-func wildcards(pattern string) string {
-	return strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
-}
-
-func anyCase(pattern string) string { return "(?i)" + wildcards(pattern) }
-
-// addressPattern reads an address as -target does: a name without a key stands for all of its
-// instances, and a module for all that is in it.
-func addressPattern(pattern string) string {
-	const anyKey = `(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?`
-	steps, inside := splitAddress(pattern), ""
-	if len(steps) > 1 && steps[len(steps)-2] == "module" {
-		inside = `(?:\..*)?`
-	}
-	for i, step := range steps {
-		if steps[i] = wildcards(step); !strings.HasSuffix(step, "]") {
-			steps[i] += anyKey
-		}
-	}
-	return strings.Join(steps, `\.`) + inside
 }

@@ -44,6 +44,9 @@ func TestWhatABlockMatches(t *testing.T) {
 		"rule=replace":                           false,
 		"type=azurerm_role_assignment":           true,
 		"type=azurerm_role":                      false,
+		"type=*role**ment":                       true,
+		"type=*ment*role*":                       false,
+		"type=azurerm_role*role_assignment":      false,
 		"type=aks":                               false,
 		"address=" + address:                     true,
 		"address=module.dev.*":                   true,
@@ -154,6 +157,8 @@ func FuzzParsePolicy(f *testing.F) {
 				report := policy.Apply(stopped)
 				require.False(t, report.Safe())
 				require.Equal(t, 3, len(report.Findings)+len(report.Unjudged), "nothing is dropped")
+				// An address is compiled only once some text comes close to it.
+				policy.last(RuleDelete, text)
 			}
 		}
 	})
