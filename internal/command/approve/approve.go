@@ -65,7 +65,7 @@ func Run(plans []report.Plan, options Options) (Result, error) {
 func (r *Result) add(plans []report.Plan, options Options, files []*file) error {
 	target := files[len(files)-1]
 	// Plans may share a change, as the findings of a removed module call share an entry.
-	written := map[string]bool{}
+	written, size := map[string]bool{}, 0
 	for _, plan := range plans {
 		for _, finding := range plan.Report.Findings {
 			switch {
@@ -81,6 +81,10 @@ func (r *Result) add(plans []report.Plan, options Options, files []*file) error 
 			}
 			if r.approved = append(r.approved, plan.Name+": "+finding.Title()); written[entry] {
 				continue
+			}
+			if size += len(entry); size > plancheck.MaxApprovalsSize {
+				return fmt.Errorf("%s is unchanged: the new entries alone pass its limit of %d MiB; approve fewer plans, or let a policy accept what is routine",
+					target.name, plancheck.MaxApprovalsSize>>20)
 			}
 			written[entry], target.added, r.Added = true, append(target.added, entry), append(r.Added, approval.String())
 			for _, outgrown := range target.byDigest[approval.Digest()] {

@@ -87,7 +87,9 @@ func TestAFileNeverGrowsPastItsLimit(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "approvals.hcl")
 	require.NoError(t, os.WriteFile(path, []byte(entryOf("a")+"\n"+entryOf("b")), 0o600))
 	_, err := Run(planOf(deletion("huge")), Options{Files: []string{path}, Reason: strings.Repeat("x", plancheck.MaxApprovalsSize-200)})
-	require.ErrorContains(t, err, "is unchanged")
+	require.ErrorContains(t, err, "is unchanged: it would pass the limit")
+	_, err = Run(planOf(deletion("c"), deletion("d")), Options{Files: []string{path}, Reason: strings.Repeat("x", plancheck.MaxApprovalsSize/2)})
+	require.ErrorContains(t, err, "is unchanged: the new entries alone pass its limit")
 	assert.Len(t, approvalsIn(t, path), 2)
 }
 

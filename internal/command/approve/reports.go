@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/report"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/rehearsal"
 )
 
 // MaxReportSize is the largest JSON report, in bytes.
@@ -18,16 +18,38 @@ const MaxReportSize = 64 << 20
 
 // savedReport is the JSON of check, of a rehearsal, or of one of several environments.
 type savedReport struct {
-	Plans []struct {
+	Plans objects[struct {
 		Name     string
 		Error    *struct{ Message string }
-		Findings []plancheck.Finding
-	}
-	Plan         *rehearsal.Plan
-	Environments []struct {
+		Findings objects[plancheck.Finding]
+	}]
+	Plan         *rehearsedPlan
+	Environments objects[struct {
 		Name, Error string
-		Result      struct{ Plan rehearsal.Plan }
+		Result      struct{ Plan rehearsedPlan }
+	}]
+}
+
+type rehearsedPlan struct {
+	Error    string
+	Findings objects[plancheck.Finding]
+}
+
+// objects is a list that holds nothing else, so that the limit on objects bounds its memory.
+type objects[T any] []T
+
+func (o *objects[T]) UnmarshalJSON(text []byte) error {
+	var elements []json.RawMessage
+	if err := json.Unmarshal(text, &elements); err != nil {
+		return err
 	}
+	if slices.ContainsFunc(elements, func(element json.RawMessage) bool { return element[0] != '{' }) {
+		return errors.New("a list of plans or findings holds something that is no object")
+	}
+	list := make([]T, 0, len(elements))
+	err := json.Unmarshal(text, &list)
+	*o = list
+	return err
 }
 
 // ReadReport returns the plans in the JSON that check or rehearse wrote. Of a rehearsal, only the
