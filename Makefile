@@ -70,6 +70,14 @@ soak: ## Walk many random sequences of edits, drifts and faults, and migrate gen
 	$(PINNED) go test -count=1 -timeout 0 -v -run TestWalk ./test/walk -seeds 64 -turns 8 $(WALK)
 	$(PINNED) go test -count=1 -timeout 0 -v ./test/barestacks -stacks 200 -width 17 $(STACKS)
 
+# Go would spend up to a minute on shrinking each input that reaches new code, and try no other meanwhile.
+.PHONY: fuzz
+fuzz: ## Fuzz each parser for a minute, or for TIME; ONLY is a pattern for the targets' names
+	@git grep -o '^func Fuzz[A-Za-z0-9]*' -- '*_test.go' | sed 's|/[^/]*:func||' | grep -E " .*($(ONLY))" | while read -r dir target; do \
+	  echo "$$dir $$target"; \
+	  go test "./$$dir" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(or $(TIME),1m) -fuzzminimizetime 10x || exit; \
+	done
+
 .PHONY: bench
 bench: ## Print each speed ratio of docs/performance.md beside its peer; needs an idle machine
 	@scripts/tools.sh run test

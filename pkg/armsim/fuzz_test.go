@@ -98,3 +98,26 @@ func FuzzSnapshot(f *testing.F) {
 		}
 	})
 }
+
+// The cache of a rehearsal holds a checkpoint.
+func FuzzRestore(f *testing.F) {
+	for _, resource := range sparse() {
+		f.Add(encode(f, []object{{"ID": resource.ID(), "Body": resource, "Complete": true}, {"ID": workPool, "Implied": true}}))
+	}
+	f.Add([]byte(`[{"ID": "nowhere"}]`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		a := storing(t)
+		checkpoint := func() string {
+			saved, err := a.Checkpoint()
+			require.NoError(t, err)
+			return string(saved)
+		}
+		if before := checkpoint(); a.Restore(data) != nil {
+			require.Equal(t, before, checkpoint())
+			return
+		}
+		restored := checkpoint()
+		require.NoError(t, a.Restore([]byte(restored)))
+		require.Equal(t, restored, checkpoint())
+	})
+}

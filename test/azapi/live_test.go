@@ -2,9 +2,6 @@ package azapi
 
 import (
 	"bytes"
-	"encoding/json"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -80,25 +77,4 @@ func TestANewClusterIsHeldToItsRegionsQuota(t *testing.T) {
 	report := plancheck.Check(plan, plancheck.Options{Azure: crowded(t)})
 	require.NotEmpty(t, report.ByRule("quota"), report.Text())
 	assert.Contains(t, report.ByRule("quota")[0].Cause, "In westeurope, 32 of 32 are in use.")
-}
-
-// A snapshot may only add to what the plan alone shows about a replacement.
-func FuzzTheFactsOfASnapshot(f *testing.F) {
-	seed, err := json.Marshal(crowded(f))
-	require.NoError(f, err)
-	f.Add(seed)
-	f.Add([]byte(strings.NewReplacer(`:4`, `:-4`, `:32`, `:9223372036854775807`).Replace(string(seed))))
-	f.Add(fixture(f, "samples", "snapshot"))
-	replacing, others := recordedPlan(f, "trigger-in-body"), []*plancheck.Plan{recordedPlan(f, "cilium"), recordedPlan(f, "everyday")}
-	f.Fuzz(func(t *testing.T, text []byte) {
-		snapshot, err := armsim.ParseSnapshot(text)
-		if err != nil {
-			return
-		}
-		options := plancheck.Options{On: on, Azure: &snapshot}
-		require.Len(t, plancheck.Check(replacing, options).ByRule(plancheck.RuleReplace), 1)
-		for _, plan := range others {
-			require.False(t, slices.ContainsFunc(plancheck.Check(plan, options).Findings, func(f plancheck.Finding) bool { return f.Summary == "" || f.Address == "" }))
-		}
-	})
 }

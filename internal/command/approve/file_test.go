@@ -15,8 +15,8 @@ func FuzzRewrite(f *testing.F) {
 	for _, seed := range []string{"", "# open", two, "\ufeff" + strings.ReplaceAll(two, "\n", "\r\n"), "\xff\xfe#\x00", entryOf("kept") + "\n" + entryOf("old") + "/* a\nb */"} {
 		f.Add([]byte(seed))
 	}
+	path := filepath.Join(f.TempDir(), "approvals.hcl")
 	f.Fuzz(func(t *testing.T, content []byte) {
-		path := filepath.Join(t.TempDir(), "approvals.hcl")
 		require.NoError(t, os.WriteFile(path, content, 0o600))
 		_, unreadable := open(path)
 		_, err := Run(planOf(deletion("kept"), deletion("new")), Options{Files: []string{path}, Reason: "Why.", Prune: true})
