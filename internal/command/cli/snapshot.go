@@ -83,7 +83,7 @@ Exit code 2 means that the snapshot was written but lacks a resource.`,
 		}
 		reportTo := cmd.OutOrStdout()
 		if *out == "-" {
-			reportTo, err = cmd.ErrOrStderr(), writeJSON(cmd.OutOrStdout(), taken)
+			reportTo, err = cmd.ErrOrStderr(), printSnapshot(cmd.OutOrStdout(), taken)
 		} else {
 			err = writeSnapshot(*out, taken)
 		}
@@ -128,15 +128,36 @@ func checkSnapshotPath(flag, path, statePath string) error {
 	return nil
 }
 
-func writeSnapshot(path string, taken *armsim.Snapshot) error {
+// encodeSnapshot refuses what no command could read back.
+func encodeSnapshot(taken *armsim.Snapshot) ([]byte, error) {
+	const takeSeveral = "take several, of fewer clusters each"
 	var content bytes.Buffer
 	if err := writeJSON(&content, taken); err != nil {
-		return err
+		return nil, err
 	}
 	if content.Len() > armsim.MaxSnapshotBytes {
-		return fmt.Errorf("the snapshot has %d MiB, and no more than %d can be read back; take several, of fewer clusters each", content.Len()>>20, armsim.MaxSnapshotBytes>>20)
+		return nil, fmt.Errorf("the snapshot has %d MiB, and no more than %d can be read back; %s", content.Len()>>20, armsim.MaxSnapshotBytes>>20, takeSeveral)
 	}
-	return userfile.Write(path, content.Bytes(), 0o600)
+	if _, err := io.Copy(io.Discard, userfile.LimitValues(bytes.NewReader(content.Bytes()))); err != nil {
+		return nil, fmt.Errorf("the snapshot %w to read back; %s", err, takeSeveral)
+	}
+	return content.Bytes(), nil
+}
+
+func writeSnapshot(path string, taken *armsim.Snapshot) error {
+	content, err := encodeSnapshot(taken)
+	if err != nil {
+		return err
+	}
+	return userfile.Write(path, content, 0o600)
+}
+
+func printSnapshot(out io.Writer, taken *armsim.Snapshot) error {
+	content, err := encodeSnapshot(taken)
+	if err == nil {
+		_, err = out.Write(content)
+	}
+	return err
 }
 
 // requestProgress prints at most a line a second, which suits a CI log as well as a terminal.
