@@ -133,7 +133,7 @@ func (s *stack) changesIn(p *peer, texts edit.Texts) []site.Setting {
 
 // harmElsewhere names a setting that has a value of its own in another environment, and would lose
 // it. To hand that environment a value that is particular to this one is no better.
-func (s *solver) harmElsewhere(attempts []attempt, sites []site.Site, texts edit.Texts) string {
+func (s *solver) harmElsewhere(attempts []*attempt, sites []site.Site, texts edit.Texts) string {
 	general := func(address string, steps []string) string { return key(tfsource.WithoutIndexes(address), steps) }
 	risky := map[string]*request{}
 	for i, a := range attempts {

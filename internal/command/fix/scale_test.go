@@ -6,7 +6,10 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 )
 
 // BenchmarkFleet edits one entry for each cluster of a variable file.
@@ -36,5 +39,39 @@ clusters = {
 				require.Len(b, l.run(b, dir).Edits, clusters)
 			}
 		})
+	}
+}
+
+// Allocations stand in for time, which depends on the machine.
+func TestWorkGrowsLinearlyWithTheEdits(t *testing.T) {
+	testenv.Slow(t)
+	const resource = "resource \"x\" \"%s\" {\n  size = %s\n}\n"
+	for name, shape := range map[string]struct{ fact, local, block, opening, rest string }{
+		"each shares a local with one that stays": {
+			fact: "replace x.aN size \"D2\" \"D4\"\nkeep x.bN\n", opening: "locals {\n", local: "  sizeN = \"D4\"\n", rest: "}\n",
+			block: fmt.Sprintf(resource+resource, "aN", "local.sizeN", "bN", "local.sizeN"),
+		},
+		"all share a local, and need two values": {
+			fact: "replace x.aN size \"D2\" \"D4\"\nreplace x.bN size \"D8\" \"D4\"\n", rest: "locals {\n  size = \"D4\"\n}\n",
+			block: fmt.Sprintf(resource+resource, "aN", "local.size", "bN", "local.size"),
+		},
+		"each has an entry in one expression": {
+			fact: "replace x.a[\"kN\"] size \"D2\" \"D4\"\n", opening: "locals {\n  sizes = merge({}, {\n", local: "    kN = { size = \"D4\" }\n",
+			rest: "  })\n}\nresource \"x\" \"a\" {\n  for_each = local.sizes\n  size = each.value.size\n}\n",
+		},
+	} {
+		work := func(count int) float64 {
+			numbered := func(text string) (all string) {
+				for i := range count {
+					all += strings.ReplaceAll(text, "N", fmt.Sprint(i))
+				}
+				return all
+			}
+			facts := numbered(shape.fact)
+			l := readLayout(t, txtar.Parse([]byte(facts+"-- main.tf --\n"+shape.opening+numbered(shape.local)+shape.rest+numbered(shape.block))))
+			dir := l.save(t, asItIs)
+			return testing.AllocsPerRun(1, func() { require.Len(t, l.run(t, dir).Edits, strings.Count(facts, "replace")) })
+		}
+		assert.Less(t, work(50)/work(10), 6.0, name)
 	}
 }

@@ -29,10 +29,32 @@ type solver struct {
 	wished map[string]*request
 }
 
-// attempt is a request with the index of the site to try.
+// attempt is a request on its way through its sites.
 type attempt struct {
 	*request
+	// site is the index of the one to try, and at is that site in the code that was loaded last.
 	site int
+	at   site.Site
+	// shared says what an earlier site would have changed too.
+	shared string
+}
+
+// aimAt moves on to the next site that may be tried, if there is one.
+func (a *attempt) aimAt(sites []site.Site) bool {
+	for ; a.site < len(sites); a.site++ {
+		// A reference gives way to a constant if others need the value that it leads to.
+		if a.at = sites[a.site]; a.at.Kind != site.Overwrite || a.force || a.shared != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// giveUpSite takes the setting that the edit would have harmed, or "" if the edit did not work.
+func (a *attempt) giveUpSite(harm string) {
+	if a.site++; harm != "" && a.shared == "" {
+		a.shared = fmt.Sprintf("An edit at %s:%d would also change %s. Give this one a value of its own.", a.at.File.Name, a.at.Line, harm)
+	}
 }
 
 // solve gives every request its outcome, and adds the edits to the stack's texts.
@@ -68,12 +90,12 @@ func (s *solver) solve(requests []*request) error {
 
 // settleAll takes the requests that are worked out from others last, when those others may have met them.
 func (s *solver) settleAll(requests []*request) error {
-	var written, others []*request
+	var written, others []*attempt
 	for _, r := range requests {
 		if sites := r.search(s.original).Sites; len(sites) > 0 && sites[0].Kind == site.Written {
-			written = append(written, r)
+			written = append(written, &attempt{request: r})
 		} else {
-			others = append(others, r)
+			others = append(others, &attempt{request: r})
 		}
 	}
 	if err := s.settle(written); err != nil {
@@ -82,39 +104,73 @@ func (s *solver) settleAll(requests []*request) error {
 	return s.settle(others)
 }
 
-// settle tries the first site of every request at once, which is nearly always right, and halves the list where it is not.
-func (s *solver) settle(requests []*request) error {
+// settle tries a site of every request at once, which is nearly always right. Where it is not, it gives up
+// all the sites that a harmed setting is traced to, and failing that halves the list.
+func (s *solver) settle(attempts []*attempt) error {
+	if len(attempts) == 0 {
+		return nil
+	}
 	code, err := s.load(s.texts)
 	if err != nil {
 		return err
 	}
-	var attempts []attempt
-	for _, r := range requests {
-		if r.holds(code) {
-			s.noteWhere(r)
-		} else if found := r.search(code); len(found.Sites) == 0 || found.Sites[0].Kind == site.Overwrite && !r.force {
-			r.obstacle = s.whyNot(r, found)
+	now, later := s.nextRound(code, attempts)
+	if len(now) == 0 {
+		return nil
+	}
+	done, works, err := s.try(now)
+	switch {
+	case err != nil:
+		return err
+	case works && done.first == "":
+		return s.settle(later)
+	case len(now) == 1:
+		now[0].giveUpSite(done.first)
+	case !blame(code, now, done.here):
+		if err := s.settle(now[:len(now)/2]); err != nil {
+			return err
+		}
+		now = now[len(now)/2:]
+	}
+	return s.settle(slices.Concat(now, later))
+}
+
+// nextRound settles the attempts that need no edit or have no site left. Of those that want different
+// texts in one spot, all but the first must wait.
+func (s *solver) nextRound(code *site.Code, attempts []*attempt) (now, later []*attempt) {
+	texts := map[site.Spot]string{}
+	for _, a := range attempts {
+		if a.holds(code) {
+			s.noteWhere(a.request)
+		} else if found := a.search(code); !a.aimAt(found.Sites) {
+			a.obstacle = cmp.Or(a.shared, s.whyNot(a.request, found))
+		} else if text, taken := texts[a.at.Spot]; taken && text != a.at.Text {
+			later = append(later, a)
 		} else {
-			attempts = append(attempts, attempt{r, 0})
+			texts[a.at.Spot], now = a.at.Text, append(now, a)
 		}
 	}
-	switch {
-	case len(attempts) == 0:
-		return nil
-	case len(attempts) == 1:
-		return s.settleOne(attempts[0].request, attempts[0].search(code))
+	return now, later
+}
+
+// blame gives up each site that a harmed setting has its value from, and reports whether there was one.
+func blame(code *site.Code, attempts []*attempt, harmed []harmedSetting) (found bool) {
+	readers := map[site.Spot]string{}
+	for _, h := range slices.Backward(harmed) {
+		if in, rest := code.Find(site.ParseAddress(h.Address)); in != nil && len(rest) == 0 {
+			for _, at := range in.Sites(site.Wish{Steps: amend.Steps(h.Argument), Value: h.value}).Sites {
+				readers[at.Spot] = h.String()
+			}
+		}
 	}
-	if harm, works, err := s.try(attempts); err != nil || works && harm == "" {
-		return err
+	delete(readers, site.Spot{})
+	for _, a := range attempts {
+		if reader := readers[a.at.Spot]; reader != "" {
+			a.giveUpSite(reader)
+			found = true
+		}
 	}
-	requests = make([]*request, len(attempts))
-	for i, a := range attempts {
-		requests[i] = a.request
-	}
-	if err := s.settle(requests[:len(requests)/2]); err != nil {
-		return err
-	}
-	return s.settle(requests[len(requests)/2:])
+	return found
 }
 
 // noteWhere gives a place to a request that another's edit has met.
@@ -122,25 +178,6 @@ func (s *solver) noteWhere(r *request) {
 	if sites := r.search(s.original).Sites; !r.holds(s.original) && len(sites) > 0 {
 		r.file, r.line, r.follows = sites[0].File.Name, sites[0].Line, true
 	}
-}
-
-func (s *solver) settleOne(r *request, found site.Found) error {
-	shared := ""
-	for i, at := range found.Sites {
-		// A reference gives way to a constant if others need the value that it leads to.
-		if at.Kind == site.Overwrite && !r.force && shared == "" {
-			continue
-		}
-		harm, works, err := s.try([]attempt{{r, i}})
-		if err != nil || works && harm == "" {
-			return err
-		}
-		if works && shared == "" {
-			shared = fmt.Sprintf("An edit at %s:%d would also change %s. Give this one a value of its own.", at.File.Name, at.Line, harm)
-		}
-	}
-	r.obstacle = cmp.Or(shared, s.whyNot(r, found))
-	return nil
 }
 
 // whyNot is empty if the files have the value already, and only the plan is behind.
@@ -159,11 +196,23 @@ func (s *solver) whyNot(r *request, found site.Found) string {
 	return "No edit of the code in sight gives " + r.Argument + " that value. A variable's type may lack the attribute, or a module may not pass it on."
 }
 
+// harm is what edits change that they should not.
+type harm struct {
+	// first names one such setting, here or in another environment.
+	first string
+	here  []harmedSetting
+}
+
+type harmedSetting struct {
+	site.Setting
+	value cty.Value
+}
+
 // try makes the edits in a draft, and keeps them if each works and none does harm.
-func (s *solver) try(attempts []attempt) (harm string, works bool, err error) {
+func (s *solver) try(attempts []*attempt) (done harm, works bool, err error) {
 	code, err := s.load(s.texts)
 	if err != nil {
-		return "", false, err
+		return done, false, err
 	}
 	sites := make([]site.Site, len(attempts))
 	for i, a := range attempts {
@@ -177,17 +226,22 @@ func (s *solver) try(attempts []attempt) (harm string, works bool, err error) {
 		code, err = s.load(texts)
 	}
 	// An edit that does not parse is one more that does not work.
-	if err != nil || slices.ContainsFunc(attempts, func(a attempt) bool { return !a.holds(code) }) {
-		return "", false, nil
+	if err != nil || slices.ContainsFunc(attempts, func(a *attempt) bool { return !a.holds(code) }) {
+		return done, false, nil
 	}
-	if harm = cmp.Or(s.harmHere(code.Settings()), s.harmElsewhere(attempts, sites, texts)); harm != "" {
-		return harm, true, nil
+	if done.here = s.harmHere(code.Settings()); len(done.here) > 0 {
+		done.first = done.here[0].String()
+	} else {
+		done.first = s.harmElsewhere(attempts, sites, texts)
+	}
+	if done.first != "" {
+		return done, true, nil
 	}
 	s.texts = texts
 	for i, a := range attempts {
 		a.file, a.line, a.derived = sites[i].File.Name, sites[i].Line, sites[i].Kind == site.Derived
 	}
-	return "", true, nil
+	return done, true, nil
 }
 
 func isSpareName(steps []string) bool {
@@ -214,8 +268,8 @@ func (s *solver) wishFor(setting site.Setting) *request {
 	return nil
 }
 
-// harmHere names a setting of this deployment that has changed and should not have.
-func (s *solver) harmHere(after site.Settings) string {
+// harmHere lists the settings of this deployment that have changed and should not have.
+func (s *solver) harmHere(after site.Settings) (harmed []harmedSetting) {
 	spareNames := map[string]bool{}
 	for _, setting := range after.Since(s.before) {
 		steps, value := amend.Steps(setting.Argument), after.Of(setting)
@@ -224,16 +278,16 @@ func (s *solver) harmHere(after site.Settings) string {
 			// A first temporary name changes no pool, but those of one cluster cannot share it.
 			name := clusterOf(setting) + value.GoString()
 			if spareNames[name] && value.IsKnown() {
-				return setting.String()
+				harmed = append(harmed, harmedSetting{setting, value})
 			}
 			spareNames[name] = true
 		case r == nil && s.mustStay(setting, value):
-			return setting.String()
+			harmed = append(harmed, harmedSetting{setting, value})
 		case r != nil && key(r.Address, r.steps) == key(setting.Address, steps) && !site.Same(value, r.value):
-			return setting.String()
+			harmed = append(harmed, harmedSetting{setting, value})
 		}
 	}
-	return ""
+	return harmed
 }
 
 // sideEffects lists the settings that the edits change although no request is about them.

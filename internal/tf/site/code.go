@@ -58,6 +58,7 @@ type Code struct {
 	variables
 	instances map[string]*Instance
 	rounds    map[loopIn]map[string]*text
+	merged    map[valueIn]cty.Value
 	// splices are the edits inside expressions. Their ranges point into the text that read has.
 	splices map[*tfsource.Node][]tfsource.Edit
 	read    map[*tfsource.Node]string
@@ -67,7 +68,7 @@ type Code struct {
 func Load(draft *edit.Files, d Deployment) (*Code, error) {
 	c := &Code{Deployment: d, files: draft, tree: &config.Tree{Open: draft.Load}, installed: map[string]string{},
 		borrowed: map[*tfsource.File]bool{}, resources: map[*config.Module]map[string]config.Block{},
-		syntax: map[string]hcl.Expression{}, instances: map[string]*Instance{}, rounds: map[loopIn]map[string]*text{},
+		syntax: map[string]hcl.Expression{}, instances: map[string]*Instance{}, rounds: map[loopIn]map[string]*text{}, merged: map[valueIn]cty.Value{},
 		read: map[*tfsource.Node]string{}, splices: map[*tfsource.Node][]tfsource.Edit{}}
 	c.root = &frame{code: c}
 	dir := d.Dir

@@ -36,6 +36,15 @@ type Site struct {
 	Own bool
 	// Make edits the draft. Find all sites before you make any, and then call [Code.Texts].
 	Make func()
+	// Spot and Text are set if the edit puts that text in the place of an expression.
+	Spot Spot
+	Text string
+}
+
+// Spot is the same for two sites of one Code if they replace the same expression.
+type Spot struct {
+	holder     *tfsource.Node
+	start, end int
 }
 
 // Wish is a value for an argument, or for a part of one. Null takes it out.
@@ -200,7 +209,8 @@ func (s *search) splice(p config.Place, kind Kind, text string) {
 		s.code.splices[t.holder] = append(s.code.splices[t.holder], tfsource.Replace(p.Syntax.Range(), text))
 	})
 	if len(s.Sites) > count {
-		s.Sites[count].Line = lineOf(p)
+		at := &s.Sites[count]
+		at.Line, at.Spot, at.Text = lineOf(p), Spot{t.holder, p.Syntax.Range().Start.Byte, p.Syntax.Range().End.Byte}, text
 	}
 }
 

@@ -168,7 +168,7 @@ func (s *search) call(p config.Place, call *hclsyntax.FunctionCallExpr, want cty
 		// The one that gives the value comes first, and then those that could overrule it.
 		slices.Reverse(arguments)
 		if giver := slices.IndexFunc(arguments, func(argument hclsyntax.Expression) bool {
-			return !partOf(textOf(p).value(argument), p.Steps[:1]).IsNull()
+			return !partOf(textOf(p).merged(argument), p.Steps[:1]).IsNull()
 		}); giver >= 0 {
 			arguments = append([]hclsyntax.Expression{arguments[giver]}, arguments[:giver]...)
 		}
@@ -179,6 +179,21 @@ func (s *search) call(p config.Place, call *hclsyntax.FunctionCallExpr, want cty
 	for _, argument := range arguments {
 		s.follow(p.Part(argument), want)
 	}
+}
+
+// valueIn is an expression with what its names stand for.
+type valueIn struct {
+	scope
+	syntax hcl.Expression
+}
+
+// merged works an argument of merge out only once, since each of its entries may be sought in turn.
+func (t *text) merged(argument hcl.Expression) cty.Value {
+	key := valueIn{t.scope, argument}
+	if _, known := t.code.merged[key]; !known {
+		t.code.merged[key] = t.value(argument)
+	}
+	return t.code.merged[key]
 }
 
 // lookedUp offers the default of a lookup, which the Tracer passes over.
