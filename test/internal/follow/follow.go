@@ -8,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/pick"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/fix"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/remedies"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
@@ -20,25 +19,28 @@ func Edits(t *testing.T, dir string, planJSON []byte, findings ...plancheck.Find
 	t.Helper()
 	plan, err := plancheck.Read(bytes.NewReader(planJSON))
 	require.NoError(t, err)
+	var accepted []string
+	var unasked []plancheck.Finding
 	for _, finding := range findings {
 		require.NotEmpty(t, finding.Edits, finding.Parts().Text())
 		remedies.Followed(finding.Rule)
-	}
-	for _, choices := range []bool{false, true} {
-		options := fix.Options{Dir: dir}
-		some := pick.All(findings, func(finding plancheck.Finding) bool { return isChoice(finding) == choices })
-		for _, finding := range some {
-			if choices {
-				options.Accept = append(options.Accept, string(finding.Rule))
-			}
+		if isChoice(finding) {
+			accepted = append(accepted, string(finding.Rule))
+		} else {
+			unasked = append(unasked, finding)
 		}
-		result, err := fix.Plan(options, plan, some)
+	}
+	whole := func(some []plancheck.Finding, accept []string) *fix.Fix {
+		result, err := fix.Plan(fix.Options{Dir: dir, Accept: accept}, plan, some)
 		require.NoError(t, err)
 		var output strings.Builder
 		require.NoError(t, result.WriteText(&output))
 		require.Empty(t, result.Left, output.String())
-		require.NoError(t, result.Write(t.Context()))
+		return result
 	}
+	whole(unasked, nil)
+	// All are written at once: after a first edit, the plan is no longer that of the code.
+	require.NoError(t, whole(findings, accepted).Write(t.Context()))
 }
 
 func isChoice(f plancheck.Finding) bool {
