@@ -36,6 +36,11 @@ func (s *stack) plan(ctx context.Context) (*plan, error) {
 		if err != nil {
 			return nil, err
 		}
+		if moved, err := s.movePaths(p.shown); err != nil {
+			return nil, err
+		} else if moved {
+			continue
+		}
 		outside := s.filesOutside(p.shown)
 		if outside == nil || p.Stopped() {
 			return p, nil

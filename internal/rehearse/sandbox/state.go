@@ -87,6 +87,27 @@ func (s *state) save() error {
 	return errors.Join(listErr, err, os.WriteFile(s.path, text, 0o600))
 }
 
+// MovePaths takes texts that name places in the copy, by the address without indexes of a resource that
+// is to have them. Where its state has the same text with the original paths, it gets the copy's.
+func (s *Sandbox) MovePaths(copied map[string][]string) (moved bool, err error) {
+	state, err := readState(s.State)
+	if err != nil {
+		return false, err
+	}
+	for i := range state.resources {
+		resource := &state.resources[i]
+		for _, text := range copied[resource.path()] {
+			// Marshalling a string cannot fail, and spells it as the engine does.
+			before, _ := json.Marshal(s.Copy.Original(text))
+			after, _ := json.Marshal(text)
+			if bytes.Contains(resource.raw, before) {
+				resource.raw, state.edited = bytes.ReplaceAll(resource.raw, before, after), true
+			}
+		}
+	}
+	return state.edited, state.save()
+}
+
 // pruneState drops what the code has lost, which the engine would otherwise destroy.
 func (s *sealing) pruneState() {
 	gone := map[string]bool{}

@@ -128,8 +128,8 @@ func (c *Copy) Contains(path string) bool {
 	}
 }
 
-// Original returns the path that a place in the copy stands for.
-func (c *Copy) Original(place string) string { return strings.TrimPrefix(place, c.root) }
+// Original spells each place in the copy that a text names as the path that it stands for.
+func (c *Copy) Original(text string) string { return strings.ReplaceAll(text, c.root, "") }
 
 // IsShared reports whether a file that the copy reads is the original as it is today: it lies
 // outside the copy, or git does not track it.
