@@ -51,6 +51,8 @@ func harmfulPair(row aksargs.Argument, harm aksargs.Harm) (before, after any) {
 		return 2, 1
 	case aksargs.LosesItem:
 		return list{item(harm.Value, "a"), item(harm.Value, "b")}, list{item(harm.Value, "b")}
+	case aksargs.LosesActiveItem:
+		return list{object{"name": "a", harm.Value: true}}, list{}
 	case aksargs.ChangesItem:
 		return list{item(harm.Value, "a")}, list{object{harm.Value: "a", "port": 2}}
 	case aksargs.GainsItem:
@@ -89,6 +91,18 @@ func TestEveryHarmInTheTableStrikes(t *testing.T) {
 	for kind, rows := range harmRows {
 		visit(kind, "", rows)
 	}
+}
+
+func TestAKustomizationTakesItsWorkloadsOnlyIfItPruned(t *testing.T) {
+	named := func(name string, prunes bool) object {
+		return object{"kustomizations": list{object{"name": name, "garbage_collection_enabled": prunes}}}
+	}
+	isSafe := func(before, after object) bool {
+		return judged(t, entry("azurerm_kubernetes_flux_configuration.a", "update", before, after)).Safe()
+	}
+	assert.False(t, isSafe(named("web", true), named("site", false)), "Flux acts on what is deployed")
+	assert.True(t, isSafe(named("web", true), named("web", false)))
+	assert.True(t, isSafe(named("web", false), named("site", true)))
 }
 
 func TestAnUnknownValueIsNamedOnce(t *testing.T) {

@@ -40,6 +40,10 @@ func setsOff(row aksargs.Argument, harm aksargs.Harm, f field) (items []string, 
 		if !hasUnknownKey(f, harm.Value) {
 			items = missing(f.before, f.after, harm.Value, nil)
 		}
+	case aksargs.LosesActiveItem:
+		if !hasUnknownKey(f, "name") {
+			items = missing(f.before, f.after, "name", func(item value) bool { return item.Get(harm.Value).IsTrue() })
+		}
 	case aksargs.GainsItem:
 		key := ""
 		if isBlock(f.after) {

@@ -156,6 +156,8 @@ func unrecordedStackKeepsWhatItHas(t *testing.T, stack *holdfasttest.Stack) {
 
 	stack.SetVars(flux("shop", prunes{"web": false}))
 	holdfasttest.AssertStopped(t, stack.Plan(), "First apply with flux_configurations as it is deployed")
+	stack.SetVars(flux("apps", prunes{"site": true}))
+	assert.Len(t, stack.Plan().Report().ByRule(plancheck.RuleChildDeleted), 1, "the module cannot see this rename yet, but check does")
 
 	stack.SetVars(flux("apps", prunes{"web": true}))
 	stack.Azure.ClearRequests()

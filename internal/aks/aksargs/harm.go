@@ -48,6 +48,8 @@ const (
 	Lowers
 	// LosesItem is to a list that lacks an item. If Value is set, items are blocks that go by that attribute.
 	LosesItem
+	// LosesActiveItem is to a list that lacks a named block in which the attribute Value was true.
+	LosesActiveItem
 	// ChangesItem is an edit of such a block that may let less through.
 	ChangesItem
 	// GainsItem is to a list with a new item that holds Value.

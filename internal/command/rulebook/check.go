@@ -25,7 +25,7 @@ var harm = []Rule{
 	{"pods-evicted", Error, "A pool that has nodes gains a `NoExecute` taint, which evicts every pod that does not tolerate it."},
 	{"data-dropped", Error, "A retention gets shorter, on a Log Analytics workspace or table, Application Insights, or a PostgreSQL or MySQL server's backups; " +
 		"or a workspace starts to purge its data after 30 days."},
-	{"child-deleted", Error, "An update deletes an inline block that holds something: a network's subnet, a registry's replica, or a Cosmos DB region."},
+	{"child-deleted", Error, "An update deletes an inline block that holds something: a network's subnet, a registry's replica, a Cosmos DB region, or a Flux kustomization that prunes."},
 	{"os-changed", Warning, "A pool's `os_sku` moves between Ubuntu and Azure Linux, so its nodes are reimaged with another distribution."},
 	{"access-cut", Warning, "Somebody may lose access: authorized ranges narrow, local accounts go off, Entra sign-in or the cluster's identity changes, " +
 		"outbound traffic takes another way, a workspace closes, or an inline security rule, route or vault access policy is removed or tightened."},
