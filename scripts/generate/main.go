@@ -35,7 +35,7 @@ func run() error {
 	return nil
 }
 
-// bothModules returns every file of the root module and of azurerm5/ as it should be.
+// bothModules returns every file of the root module and of azurerm5/ as it should be, and the list of their inputs.
 func bothModules(root fs.FS) (map[string][]byte, error) {
 	files, err := rootModule(root)
 	if err != nil {
@@ -43,5 +43,6 @@ func bothModules(root fs.FS) (map[string][]byte, error) {
 	}
 	forAzurerm5, err := azurerm5Module(files, differences)
 	maps.Copy(files, forAzurerm5)
+	files[inputsFile] = inputNames(files)
 	return files, err
 }

@@ -20,7 +20,7 @@ const clusterType = "Microsoft.ContainerService/managedClusters"
 func TestMoveARelease6StackAndGuardIt(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
-	old := recorded.Load(t, "6.8.0-pools-acr")
+	old := recorded.Load(t, "6.8.0-pools-acr").WithChannel()
 	azure := holdfasttest.StartAzure(t, old.Azure)
 	user := arrive(t, old.WriteRetired(t), azure.Env())
 	// The retired module is in a registry, so one that only takes the inputs stands in for the copy that init left.

@@ -22,7 +22,7 @@ func TestARetiredStackGoesStraightToAzurerm5(t *testing.T) {
 	deployed.setOnCluster("oidc_issuer_enabled", true, "oidcIssuerProfile.enabled", true)
 	state, azure := combine(t, deployed)
 	dir := recorded.Load(t, recording).WriteRetired(t)
-	write(t, dir, state, "--azurerm", "5")
+	write(t, dir, state, "--azurerm", "5", azureFlag(t, azure.Snapshot()))
 
 	five, main := major.Five(t), scratch.Read(t, dir)["main.tf"]
 	written := testenv.Path() + "//azurerm5"

@@ -20,7 +20,7 @@ type deployment struct {
 
 func redeploy(t *testing.T, recording, address string, replacements ...string) deployment {
 	t.Helper()
-	old := recorded.Load(t, recording)
+	old := recorded.Load(t, recording).WithChannel()
 	azure, err := json.Marshal(old.Azure)
 	require.NoError(t, err)
 	replacer := strings.NewReplacer(replacements...)

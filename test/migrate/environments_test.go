@@ -34,7 +34,7 @@ func TestOneRunServesEveryEnvironment(t *testing.T) {
 		}
 		states[name], clouds[name] = combine(t, deployed)
 		scratch.Write(t, outside, map[string]string{name: string(states[name])})
-		args = append(args, "--env", filepath.Join(outside, name)+","+filepath.Join(dir, name+".tfvars"))
+		args = append(args, "--env", filepath.Join(outside, name)+","+filepath.Join(dir, name+".tfvars"), azureFlag(t, clouds[name].Snapshot()))
 	}
 	assert.Regexp(t, `prod +1 +1.33.0 +prod.tfvars +k8s = "1.33.0"`, write(t, dir, nil, args...))
 

@@ -1,6 +1,7 @@
 package migrate_test
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -57,7 +58,7 @@ func TestAFleetWrittenAsPeopleWriteIt(t *testing.T) {
 
 	state, azure := combine(t, eu, shop, redeploy(t, "4.16.0-crlf-key-rbac", "module.oldest[0]", renamed("oldest")...))
 	dir := unpack(t, "fleet")
-	write(t, dir, state)
+	write(t, dir, state, azureFlag(t, azure.Snapshot()))
 	key := strings.TrimSpace(recorded.Load(t, "6.8.0-pools-acr").Inputs["public_ssh_key"].(string))
 	stack := holdfasttest.NewStack(t, azure, dir, holdfasttest.Options{State: state, Vars: holdfasttest.Vars{"key": key}})
 	upgrade(t, stack)
@@ -74,7 +75,7 @@ func TestTranslatedExpressionsKeepTheirMeaning(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	dir := unpack(t, "shapes")
-	write(t, dir, nil)
+	write(t, dir, nil, "--env", ","+filepath.Join(scratch.Dir(t, map[string]string{"new.tfvars": ""}), "new.tfvars"))
 	planned := holdfasttest.NewStack(t, holdfasttest.StartAzure(t), dir, holdfasttest.Options{Engine: testenv.Tool(t, "terraform-lowest")}).Plan().Struct().ResourcePlannedValuesMap
 	values := func(address string) armsim.Object {
 		require.Contains(t, planned, address)

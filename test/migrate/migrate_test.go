@@ -15,6 +15,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/migrate"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/test/internal/clitest"
@@ -34,6 +35,23 @@ func write(t *testing.T, dir string, state []byte, flags ...string) (output stri
 	require.Zero(t, again.Code, again.Stderr)
 	require.Contains(t, again.Stdout, "Nothing to migrate")
 	return got.Stdout
+}
+
+// azureFlag saves a snapshot, and returns the flag that names it.
+func azureFlag(t *testing.T, snapshot armsim.Snapshot) string {
+	t.Helper()
+	text, err := json.Marshal(snapshot)
+	require.NoError(t, err)
+	return "--azure=" + filepath.Join(scratch.Dir(t, map[string]string{"azure.json": string(text)}), "azure.json")
+}
+
+// nodeOSChannels returns that of each cluster.
+func nodeOSChannels(azure *holdfasttest.Azure) map[string]string {
+	channels := map[string]string{}
+	for _, cluster := range azure.List("Microsoft.ContainerService/managedClusters") {
+		channels[strings.ToLower(cluster.ID())] = cluster.String(recorded.NodeOSChannel)
+	}
+	return channels
 }
 
 // upgrade proves that the stack keeps everything in Azure, gains nothing there, and settles.
@@ -71,9 +89,9 @@ func TestEveryRecordedStackMovesWithNothingDestroyed(t *testing.T) {
 	var deployments []deployment
 	for i, name := range recorded.Names(t) {
 		label := fmt.Sprint("stack", i)
-		old := recorded.Load(t, name)
+		old := recorded.Load(t, name).WithChannel()
 		dir := old.WriteRetired(t)
-		write(t, dir, old.State)
+		write(t, dir, old.State, azureFlag(t, old.Azure))
 		for file, content := range scratch.Read(t, dir) {
 			switch file {
 			case ".":
@@ -91,15 +109,18 @@ func TestEveryRecordedStackMovesWithNothingDestroyed(t *testing.T) {
 
 	state, azure := combine(t, deployments...)
 	stack := holdfasttest.NewStack(t, azure, scratch.Dir(t, files), holdfasttest.Options{State: state})
+	channels := nodeOSChannels(azure)
 	upgrade(t, stack)
+	assert.Equal(t, channels, nodeOSChannels(azure))
 	assert.FileExists(t, filepath.Join(stack.Dir, recorded.KeyFile))
 }
 
 func TestTheCommandPrintsADiffUnlessToldToWrite(t *testing.T) {
-	dir := recorded.Load(t, "4.16.0-generated-key").WriteRetired(t)
+	old := recorded.Load(t, "4.16.0-generated-key").WithChannel()
+	dir := old.WriteRetired(t)
 	before := scratch.Read(t, dir)
 
-	got := clitest.Run(t, "", "migrate", dir, "--source", testenv.Path())
+	got := clitest.Run(t, "", "migrate", dir, "--source", testenv.Path(), azureFlag(t, old.Azure))
 	assert.Zero(t, got.Code, got.Stderr)
 	assert.Contains(t, got.Stdout, "\n+  admin_username = \"azureuser\"\n")
 	assert.Contains(t, got.Stdout, "\n+  location = \"westeurope\"\n")
@@ -113,6 +134,8 @@ func TestWorkLeftExitsTwo(t *testing.T) {
   version       = "9.4.1"
   location      = "westeurope"
   agents_taints = ["a=b:NoSchedule"]
+
+  node_os_channel_upgrade = "None"
 }
 `})
 	got := clitest.Run(t, "", "migrate", dir, "--source", testenv.Path(), "--format", "json")

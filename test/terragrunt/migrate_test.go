@@ -102,7 +102,7 @@ func live(prod *recorded.Stack) files {
 
 func TestATreeMovesWithNothingDestroyed(t *testing.T) {
 	slowParallel(t)
-	stacks := map[string]*recorded.Stack{"dev": recorded.Load(t, "9.4.1-subnet-roles"), "prod": recorded.Load(t, "6.8.0-pools-acr")}
+	stacks := map[string]*recorded.Stack{"dev": recorded.Load(t, "9.4.1-subnet-roles"), "prod": recorded.Load(t, "6.8.0-pools-acr").WithChannel()}
 	code := live(stacks["prod"])
 	for name, stack := range stacks {
 		code["states/"+name+"/aks.tfstate"] = asRoot(t, stack)
@@ -110,8 +110,10 @@ func TestATreeMovesWithNothingDestroyed(t *testing.T) {
 	tree := scratch.Dir(t, code)
 	module, err := filepath.Rel(tree, testenv.Path())
 	require.NoError(t, err)
-	for name := range stacks {
-		scratch.Write(t, filepath.Dir(tree), files{name + ".tfstate": code["states/"+name+"/aks.tfstate"]})
+	for name, stack := range stacks {
+		snapshot, err := json.Marshal(stack.Azure)
+		require.NoError(t, err)
+		scratch.Write(t, filepath.Dir(tree), files{name + ".tfstate": code["states/"+name+"/aks.tfstate"], name + ".json": string(snapshot)})
 	}
 
 	for _, want := range []string{"Wrote _common/aks.hcl, dev/aks/terragrunt.hcl, prod/aks/terragrunt.hcl.", "Nothing to migrate"} {

@@ -20,6 +20,7 @@ It prints a diff, and changes files only with --write. It never changes a state 
 Give it the state: that is how it learns what is deployed. Without --state it reads
 DIR/terraform.tfstate, unless the stack has a backend or workspaces. For code that is deployed
 several times, give each deployment as --env, so that one run writes what is right for all.
+From azurerm 3, also give it a snapshot as --azure, which shows the node OS channel.
 
 With --resource it turns a cluster that is written as resources into a call of the module.
 
@@ -37,6 +38,7 @@ Exit codes: 0 all translated, 1 could not run, 2 work left for you, listed with 
 	source := cmd.Flags().String("source", "", "the new module source: an address, or a path from here or from DIR (required)")
 	statePath := cmd.Flags().String("state", "", "the stack's state, from terraform state pull; - reads standard input")
 	varFiles := cmd.Flags().StringArray("var-file", nil, "a variable file that goes with --state, or with every --env; repeat it for each")
+	snapshots := cmd.Flags().StringArray("azure", nil, "snapshot `FILE` of the state's resources, for what azurerm 3 keeps out of a state; with --env, repeat it")
 	environments := environmentsFlag(cmd)
 	azurerm := azurermFlag(cmd)
 	resource := cmd.Flags().String("resource", "", "the `address` of an azurerm_kubernetes_cluster, which becomes a call of the module with its pools")
@@ -58,6 +60,17 @@ Exit codes: 0 all translated, 1 could not run, 2 work left for you, listed with 
 				return err
 			}
 			options.Environments = append(options.Environments, migrate.Environment{Name: env.name, State: state, VarFiles: slices.Concat(*varFiles, env.varFiles)})
+		}
+		fromStdin := []string{*statePath}
+		for _, env := range named {
+			fromStdin = append(fromStdin, env.state)
+		}
+		for i, path := range *snapshots {
+			snapshot, err := readSnapshot(cmd, path, slices.Concat(fromStdin, (*snapshots)[:i]))
+			if err != nil {
+				return err
+			}
+			options.Snapshots = append(options.Snapshots, snapshot)
 		}
 		migration, err := untilInterrupted(cmd.Context(), func() (*migrate.Migration, error) { return migrate.Plan(options) })
 		if err == nil && *write {

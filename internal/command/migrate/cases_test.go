@@ -19,6 +19,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
@@ -30,6 +31,7 @@ var update = flag.Bool("update", false, "rewrite the expected output")
 type testCase struct {
 	files            map[string]string
 	state            *tfstate.State
+	snapshots        []*armsim.Snapshot
 	want             string
 	environments     []Environment
 	azurerm          int
@@ -85,7 +87,7 @@ const (
 )
 
 func (c testCase) options(dir string) Options {
-	options := Options{Dir: dir, Source: cmp.Or(c.source, testSource), State: c.state, Azurerm: c.azurerm, Resource: c.resource}
+	options := Options{Dir: dir, Source: cmp.Or(c.source, testSource), State: c.state, Snapshots: c.snapshots, Azurerm: c.azurerm, Resource: c.resource}
 	for _, env := range c.environments {
 		var paths []string
 		for _, name := range env.VarFiles {
@@ -129,12 +131,12 @@ func eachCase(t *testing.T, test func(t *testing.T, path string, c testCase)) {
 }
 
 // routineNote matches the notes that nearly every call gets. TestRoutineNotes covers them.
-var routineNote = regexp.MustCompile(`(?m)^.*: (The default pool keeps the size|msi_auth_for_monitoring_enabled stays off\.|azurerm 4 puts the nodes on) .*\n`)
+var routineNote = regexp.MustCompile(`(?m)^.*: (The default pool keeps the size|msi_auth_for_monitoring_enabled stays off\.) .*\n`)
 
 func TestRoutineNotes(t *testing.T) {
 	for input, notes := range map[string]int{
-		"": 3, `agents_size = "Standard_D2s_v3"`: 3, `agents_size = "Standard_D2s_v5"`: 2, `node_os_channel_upgrade = "None"`: 2,
-		"msi_auth_for_monitoring_enabled = true": 2, "oms_agent_enabled = false": 2, "log_analytics_workspace_enabled = false": 2,
+		"": 2, `agents_size = "Standard_D2s_v3"`: 2, `agents_size = "Standard_D2s_v5"`: 1,
+		"msi_auth_for_monitoring_enabled = true": 1, "oms_agent_enabled = false": 1, "log_analytics_workspace_enabled = false": 1,
 	} {
 		var output strings.Builder
 		dir := scratch.Dir(t, map[string]string{"main.tf": callOf("Azure/aks/azurerm", `version = "9.4.1"`, input)})
@@ -186,7 +188,7 @@ func TestASecondRunChangesNothingAndRemembersTheTodos(t *testing.T) {
 			// After --write, the line is the one in the new file, below the to-do's comment.
 			lines := strings.Split(written[todo.File], "\n")
 			if strings.Contains(written[todo.File], todo.Message) {
-				above := strings.Join(lines[max(0, todo.Line-5):todo.Line], "\n")
+				above := strings.Join(lines[max(0, todo.Line-6):todo.Line], "\n")
 				assert.Contains(t, above, todo.Message, todo.File+":"+strconv.Itoa(todo.Line))
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/migrate/stack"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
 const bareCluster = "resource \"azurerm_kubernetes_cluster\" \"c\" {\nnetwork_profile { network_plugin = \"azure\" }\n%s\n}\n"
@@ -45,6 +46,7 @@ func TestADataSourceThatTheFirstPlanWouldPostponeLeavesATodo(t *testing.T) {
 	} {
 		assertTodo(t, testCase{files: map[string]string{
 			"main.tf": release11() + code, "reads/main.tf": "data \"a_b\" \"it\" {}\n" + reader, "plain/main.tf": `resource "a_b" "it" {}`,
+			".terraform/modules/modules.json": `{"Modules": [{"Key": "other", "Dir": "plain"}]}`,
 		}}, want)
 	}
 }
@@ -134,7 +136,64 @@ func TestABareClusterKeepsWhatAzurerm3GaveIt(t *testing.T) {
 	known := on("~> 3.0", `"image_cleaner_interval_hours": "48", "node_os_channel_upgrade": "None"`)
 	assert.Regexp(t, `(?s)node_os_channel_upgrade += "None".*image_cleaner_interval_hours += 48`, known.rendered(t)["main.tf"])
 	assertTodo(t, known, "")
-	assertTodo(t, on("~> 3.0", ""), "puts the nodes on the NodeImage channel")
 	assert.Regexp(t, "image_cleaner_interval_hours += null", on("~> 4.0", "").rendered(t)["main.tf"])
 	assertTodo(t, on("~> 4.0", ""), "")
+}
+
+func TestAFixedArgumentThatWasIgnoredFollowsWhatIsDeployed(t *testing.T) {
+	deployed := func(prefixes map[string]string) testCase {
+		c := testCase{resource: stack.ClusterType + ".c", files: map[string]string{
+			"main.tf": "variable \"name\" {}\n" + fmt.Sprintf(bareCluster, "dns_prefix = var.name\nlifecycle { ignore_changes = [dns_prefix] }"),
+		}}
+		for name, prefix := range prefixes {
+			c.files[name+".tfvars"] = fmt.Sprintf("name = %q\n", name)
+			c.environments = append(c.environments, Environment{Name: name, State: parseState(t, c.resource+` {"dns_prefix": "`+prefix+`"}`), VarFiles: []string{name + ".tfvars"}})
+		}
+		return c
+	}
+	both := deployed(map[string]string{"dev": "dev", "prod": "older"})
+	assertTodo(t, both, "")
+	files := both.rendered(t)
+	assert.Contains(t, files["main.tf"], "prefix = var.c_prefix == null ? var.name : var.c_prefix")
+	assert.Contains(t, files["prod.tfvars"], `c_prefix = "older"`)
+	assert.NotContains(t, files["dev.tfvars"], "c_prefix")
+
+	alone := deployed(nil)
+	alone.state = parseState(t, alone.resource+` {"dns_prefix": "older"}`)
+	assertTodo(t, alone, "")
+	assert.Contains(t, alone.rendered(t)["main.tf"], `prefix = "older"`)
+
+	alone.state.Secrets = []tfstate.Secret{{Value: "older"}}
+	assertTodo(t, alone, "held dns_prefix")
+	assert.NotContains(t, alone.rendered(t)["main.tf"], "older")
+}
+
+func TestAModuleMayPassOnItsWholeClusterIfItsCallersAreServed(t *testing.T) {
+	for read, want := range map[string]string{
+		"module.m.other": "", "module.m.all.kube_config[0].host": "",
+		"module.m.all.sku_tier": "no other is needed", "module.m.all": "no other is needed", "module.m": "no other is needed",
+	} {
+		assertTodo(t, testCase{resource: "module.m." + stack.ClusterType + ".c", files: map[string]string{
+			"main.tf":   "module \"m\" { source = \"./m\" }\nlocals { it = " + read + " }\n",
+			"m/main.tf": fmt.Sprintf(bareCluster, "") + `output "all" { value = azurerm_kubernetes_cluster.c }`,
+		}}, want)
+	}
+}
+
+func TestARangeIsTakenFromANetworkByPositionOnlyIfItHasOne(t *testing.T) {
+	reading := func(ranges, read string) testCase {
+		return testCase{files: map[string]string{"main.tf": release11() + "resource \"azurerm_virtual_network\" \"n\" {\naddress_space = " + ranges + "\n}\nlocals {\nit = " + read + "\n}\n"}}
+	}
+	const network = "azurerm_virtual_network.n"
+	assert.Contains(t, reading("[var.a]", network+"[0].address_space.0").rendered(t)["main.tf"], "tolist("+network+"[0].address_space).0")
+	assertTodo(t, reading("[var.a]", network+".address_space[0]"), "")
+	assertTodo(t, reading("[var.a, var.b]", network+".address_space[0]"), "has no order")
+	assertTodo(t, reading("[var.a, var.b]", "["+network+".address_space, data."+network+".address_space[0]]"), "")
+}
+
+func TestAUnitsStrayInputStaysWithoutEffectWhateverTheSource(t *testing.T) {
+	c := testCase{files: map[string]string{
+		"terragrunt.hcl": "terraform { source = \"tfr:///Azure/aks/azurerm?version=11.5.0\" }\ninputs = {\nlock = {}\nteam = \"shop\"\n}\n",
+	}}
+	assert.Regexp(t, `# lock = \{}\n+ *team = "shop"`, c.rendered(t)["terragrunt.hcl"])
 }

@@ -86,7 +86,7 @@ func rewriteStack(root string, options Options) (*stack.Stack, error) {
 	if s.ChangesCalls() {
 		rules.NoteNextSteps()
 	}
-	if err := bare.Convert(s, conversion); err != nil {
+	if err := bare.Convert(s, conversion, fromOld && s.ChangesCalls()); err != nil {
 		return nil, err
 	}
 	inspect.Postponed(s)

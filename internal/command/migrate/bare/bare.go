@@ -28,18 +28,24 @@ type Conversion struct {
 	Uses []stack.Use
 	// OthersDeployed is set if the code seems to have environments whose states are not at hand.
 	OthersDeployed bool
+	// LacksAState is set if an environment that was migrated may be deployed, and has no state.
+	LacksAState bool
 	// Azurerm5 is set if Source is the module for azurerm 5.
 	Azurerm5 bool
 	// FromAzurerm3 is set if the code has run on that provider or an earlier one.
 	FromAzurerm3 bool
 	// Todo records work that is left for the user, and Note what they should know.
 	Todo, Note func(at *tfsource.Node, format string, args ...any)
+	// Variable is the stack's VariableFor.
+	Variable func(mod *config.Module, call, input, usual string, values map[*stack.Environment]string) (string, bool)
 
 	// name is that of the module call.
 	name  string
 	pools []*pool
 	// after tells what comes after the cluster in the old code.
 	after *config.Dependents
+	// inlined remembers the results of inlinedLocal.
+	inlined map[string]string
 	// readWhole is set if other code takes the resource as one value.
 	readWhole bool
 	// readBacks are the types of the data sources that other code now reads.
@@ -52,7 +58,7 @@ func (c *Conversion) Run() (string, error) {
 	if !cluster.instancesKnown() {
 		return "", fmt.Errorf("%s: the instances of %s are not known, and each needs a moved block; give a state that has them with --state or --env", c.Cluster.Position(), cluster.address())
 	}
-	c.name, c.after = c.freeName(), config.DependentsOf(c.Cluster)
+	c.name, c.after, c.inlined = c.freeName(), config.DependentsOf(c.Cluster), map[string]string{}
 	c.pools = c.findPools()
 
 	inputs := cluster.clusterInputs()

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/aksargs"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/pick"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/migrate/upgrade"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 )
 
@@ -15,11 +17,18 @@ var metaArguments = []string{"count", "for_each", "provider", "depends_on", "kub
 // translate turns the members of a block into inputs. The block's path is empty for the resource itself.
 func (r *resource) translate(block *tfsource.Node, path string) inputs {
 	members := slices.Concat(block.Attrs(), block.Nested())
+	// The provider's upgrade has taken these out, and their text must not pass for a comment.
+	dropped := pick.All(block.Members(), func(member *tfsource.Node) bool { return member.Expr() != "" && block.Attr(member.Name) == nil })
+	members = append(members, dropped...)
 	slices.SortStableFunc(members, func(a, b *tfsource.Node) int { return a.Line - b.Line })
 
 	var all inputs
 	comments, written := newLayout(block), map[string]bool{}
 	for _, member := range members {
+		if slices.Contains(dropped, member) {
+			all = append(all, comments.place(member, nil)...)
+			continue
+		}
 		nested := readBlock(member)
 		written[nested.name] = true
 		for _, one := range comments.place(member, r.translateMember(member, nested, below(path, nested.name))) {
@@ -38,6 +47,9 @@ func (r *resource) translate(block *tfsource.Node, path string) inputs {
 	}
 	for _, row := range rows {
 		if value, differs := providerDefaults[row.Input]; differs && !written[row.Name] && r.table == aksargs.Cluster {
+			if old := azurerm3Defaults[row.Input]; old != "" && r.ranOnAzurerm3() {
+				value = old
+			}
 			all = append(all, &input{name: row.Input, expr: value, spelledOut: true})
 		}
 	}
@@ -49,6 +61,8 @@ func (r *resource) translateMember(member *tfsource.Node, nested nestedBlock, pa
 	switch {
 	case slices.Contains(metaArguments, path):
 		return nil
+	case path == upgrade.AuthorizedRanges:
+		return inputs{{name: path, expr: member.Expr()}}
 	case path == "lifecycle":
 		return r.keepLifecycle(member)
 	case path == "timeouts" && nested.body == member:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/pick"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
@@ -35,6 +36,10 @@ func (r *resource) clusterInputs() inputs {
 	}
 	for _, problem := range r.inexpressible {
 		r.Todo(r.block, "%s", problem)
+	}
+
+	for _, one := range pick.All(r.instances(), isDeployed) {
+		one.env.ReportNewlyManaged(*one.state, func(message string) { r.Todo(r.block, "%s", message) })
 	}
 
 	isSpelledOut := func(one *input) bool { return one.spelledOut }
@@ -103,20 +108,6 @@ func (r *resource) azuresChoices(in inputs) inputs {
 		choices = choices.with("node_provisioning_profile", `{ mode = "Auto", default_node_pools = `+textOrNull(pools)+" }")
 	}
 	return choices
-}
-
-// nodeOSChannel keeps the channel that azurerm 3 left alone, and 4 would set.
-func (r *resource) nodeOSChannel(in inputs) inputs {
-	const name = "node_os_channel_upgrade"
-	if !r.FromAzurerm3 || in.get(name) != nil {
-		return nil
-	}
-	if channel, _ := r.deployed(name); channel != "" {
-		return inputs{{name: name, expr: tfsource.Quote(channel)}}
-	}
-	r.Todo(r.block, "azurerm 4 puts the nodes on the NodeImage channel, which reimages them as images come out, and no state shows their channel. "+
-		`Set %s to the nodeOsUpgradeChannel that az aks show reports, or to "Unmanaged" if it has none.`, name)
-	return nil
 }
 
 // delayAfterDelete keeps the one setting of the autoscaler that the module would take from another, the scan interval.

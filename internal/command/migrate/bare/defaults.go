@@ -27,3 +27,6 @@ var providerDefaults = map[string]string{
 	"http_proxy_config.http_proxy":  `""`,
 	"http_proxy_config.https_proxy": `""`,
 }
+
+// azurerm3Defaults take the place of providerDefaults for code that has run on that provider.
+var azurerm3Defaults = map[string]string{"auto_scaler_profile_skip_nodes_with_local_storage": "true"}

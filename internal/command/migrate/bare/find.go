@@ -98,13 +98,15 @@ func conversionOf(s *stack.Stack, b writtenCluster) (*Conversion, error) {
 	s.Converted = b.block
 	return &Conversion{
 		Module: b.Module, Cluster: b.block, Source: s.Target.From(b.Module.Dir), Azurerm5: s.Target.Azurerm == 5, FromAzurerm3: s.LeavesOldAzurerm(),
-		Uses: s.UsesOf(b.Module, b.block.Labels[1]), OthersDeployed: s.OthersDeployed(), Todo: s.Todo, Note: s.Note,
+		Uses: s.UsesOf(b.Module, b.block.Labels[1]), OthersDeployed: s.OthersDeployed(), LacksAState: s.LacksAState(),
+		Todo: s.Todo, Note: s.Note, Variable: s.VariableFor,
 	}, nil
 }
 
 // Convert comes after the provider's renames, so that it sees today's argument names.
-func Convert(s *stack.Stack, conversion *Conversion) error {
-	if noteOtherClusters(s, conversion); conversion == nil {
+// leftOld is set if those have taken the stack off azurerm 3.
+func Convert(s *stack.Stack, conversion *Conversion, leftOld bool) error {
+	if noteOtherClusters(s, conversion, leftOld); conversion == nil {
 		return nil
 	}
 	name, err := conversion.Run()
@@ -124,10 +126,15 @@ func Convert(s *stack.Stack, conversion *Conversion) error {
 var successorSource = regexp.MustCompile(`(?i)\bavm-res-containerservice-managedcluster\b`)
 
 // noteOtherClusters tells the way here from a cluster that this run leaves alone.
-func noteOtherClusters(s *stack.Stack, converted *Conversion) {
+func noteOtherClusters(s *stack.Stack, converted *Conversion, leftOld bool) {
 	for _, b := range clustersOf(s) {
-		if converted == nil || b.block != converted.Cluster {
-			s.Note(b.block, "This cluster is written as a resource. To turn it and its pools into a call of the module, run migrate with --resource %s.", b.prefixes[0]+b.localAddress())
+		switch address := b.prefixes[0] + b.localAddress(); {
+		case converted != nil && b.block == converted.Cluster:
+		case leftOld:
+			s.RecurringTodo(b.block, "This cluster is written as a resource, and azurerm 4's defaults would change it, its node OS channel among them. "+
+				"To keep it as it is, run migrate again with --resource %s and the same state.", address)
+		default:
+			s.Note(b.block, "This cluster is written as a resource. To turn it and its pools into a call of the module, run migrate with --resource %s.", address)
 		}
 	}
 	for _, mod := range s.Modules {

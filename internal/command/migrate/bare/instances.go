@@ -19,6 +19,7 @@ type instance struct {
 	// key is unknown for a resource that is not repeated, and for instances that cannot be listed.
 	key   cty.Value
 	scope *config.Scope
+	env   *stack.Environment
 	// state is nil if it is not known to be deployed.
 	state *tfstate.Resource
 }
@@ -33,12 +34,12 @@ func (r *resource) instances() (all []instance) {
 		for _, found := range use.Resources {
 			if !found.Data && !found.Deposed && found.Type == r.table.Type && found.Name == r.block.Labels[1] {
 				key := tfsource.Constant(strings.TrimSuffix(strings.TrimPrefix(found.Index, "["), "]"))
-				all = append(all, instance{key, use.ScopeOf(r.block, key), &found})
+				all = append(all, instance{key, use.ScopeOf(r.block, key), use.Env, &found})
 			}
 		}
 		if use.Resources == nil {
 			for _, key := range r.keysIn(use) {
-				all = append(all, instance{key: key, scope: use.ScopeOf(r.block, key).WithoutGuesses()})
+				all = append(all, instance{key: key, scope: use.ScopeOf(r.block, key).WithoutGuesses(), env: use.Env})
 			}
 		}
 	}
@@ -134,27 +135,29 @@ func (r *resource) isAlwaysNull(expr string) bool {
 
 // isAsDeployed reports whether the states show an argument, or all those in a block, to be what the code says.
 func (r *resource) isAsDeployed(row aksargs.Argument) bool {
-	written := r.written(row.Path)
 	switch {
-	case written == nil && (row.Computed || row.FilledIn):
+	case r.written(row.Path) == nil && (row.Computed || row.FilledIn):
 		return true
 	case row.Type == aksargs.Block:
 		return !slices.ContainsFunc(row.Nested, func(nested aksargs.Argument) bool { return !r.isAsDeployed(nested) })
 	}
-	return r.hasState() && r.every(func(one instance) bool {
-		if one.state == nil {
-			return true
-		}
-		value, held := cty.NullVal(cty.DynamicPseudoType), stack.ValueOf(one.state.Get(statePath(row.Path)))
-		if written != nil {
-			value = one.scope.Value(written.Expr())
-		}
-		if value.IsNull() {
-			return row.Computed || row.FilledIn || tfvalue.IsEmpty(held) || tfsource.TextOf(held) == row.Default
-		}
-		return value.IsWhollyKnown() && slices.EqualFunc(textsOf(value), textsOf(held), func(a, b string) bool {
-			return strings.EqualFold(strings.Join(strings.Fields(a), ""), strings.Join(strings.Fields(b), ""))
-		})
+	return r.hasState() && r.every(func(one instance) bool { return r.agrees(row, one) })
+}
+
+// agrees is false if an instance's state does not show an argument to be what the code says.
+func (r *resource) agrees(row aksargs.Argument, one instance) bool {
+	if one.state == nil {
+		return true
+	}
+	value, held := cty.NullVal(cty.DynamicPseudoType), stack.ValueOf(one.state.Get(statePath(row.Path)))
+	if written := r.written(row.Path); written != nil {
+		value = one.scope.Value(written.Expr())
+	}
+	if value.IsNull() {
+		return row.Computed || row.FilledIn || tfvalue.IsEmpty(held) || tfsource.TextOf(held) == row.Default
+	}
+	return value.IsWhollyKnown() && slices.EqualFunc(textsOf(value), textsOf(held), func(a, b string) bool {
+		return strings.EqualFold(strings.Join(strings.Fields(a), ""), strings.Join(strings.Fields(b), ""))
 	})
 }
 

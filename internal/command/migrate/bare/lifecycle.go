@@ -97,7 +97,7 @@ func (r *resource) stopIgnoring(in inputs, path string) string {
 		}
 		return ""
 	case row.Guard == aksargs.Ignored:
-		if !r.isAsDeployed(row) {
+		if !r.isAsDeployed(row) && !r.keepFixed(in, row) {
 			return "The module never changes it, but stops the plan if its input differs, and no state shows that they agree. Make the input equal to what is deployed."
 		}
 		return ""

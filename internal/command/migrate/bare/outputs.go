@@ -93,6 +93,16 @@ func (r *resource) standIn() string {
 	} else if repetition.Name == "for_each" {
 		around = "{ for key, call in module." + r.name + " : key => %s }"
 	}
+	values := standInValues(call)
+	var attributes inputs
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		attributes = attributes.with(name, values[name])
+	}
+	return fmt.Sprintf("locals {\n%s = "+around+"\n}\n", r.standInName(), attributes.object())
+}
+
+// standInValues maps the attributes of the stand-in to their values.
+func standInValues(call string) map[string]string {
 	values := map[string]string{"resource_group_name": `split("/", ` + call + ".aks_id)[4]"}
 	for name, output := range clusterOutputs {
 		values[name] = call + "." + output
@@ -103,9 +113,5 @@ func (r *resource) standIn() string {
 	for name, prefix := range credentialPrefixes {
 		values[name] = credentialsBlock(call, prefix)
 	}
-	var attributes inputs
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		attributes = attributes.with(name, values[name])
-	}
-	return fmt.Sprintf("locals {\n%s = "+around+"\n}\n", r.standInName(), attributes.object())
+	return values
 }

@@ -95,7 +95,12 @@ func (c *Conversion) redirectCluster(top, attr *tfsource.Node, used reference) [
 	}
 	if attributePath.FindString(used.rest) == "" {
 		c.readWhole = true
-		c.Todo(attr, "This read the whole cluster, and now reads local.%s, which has only the attributes that are outputs of the module. Check that no other is needed.", c.standInName())
+		const standsIn = "This read the whole cluster, and now reads local.%s, which has only the attributes that are outputs of the module. %s"
+		if c.callersAreServed(top) {
+			c.Note(attr, standsIn, c.standInName(), "This stack reads no other.")
+		} else {
+			c.Todo(attr, standsIn, c.standInName(), "Check that no other is needed.")
+		}
 		return []tfsource.Edit{{Start: used.start, End: used.nameEnd, Text: "local." + c.standInName()}}
 	}
 	c.Todo(attr, "The module has no output for %s%s. Read it from an output of module.%s, or from a data source.", strings.Join(c.Cluster.Labels, "."), attributePath.FindString(used.rest), c.name)
@@ -135,6 +140,8 @@ func (c *Conversion) argumentFor(used reference) (edit tfsource.Edit, found bool
 	return edit, false
 }
 
+// inlineClusterArguments spares a pool's expression the way through the cluster, also where that leads through local values.
+// Those stay as they are, because their other readers may need to wait for the cluster.
 func (c *Conversion) inlineClusterArguments(expr string) string {
 	var edits []tfsource.Edit
 	for _, used := range referencesTo(c.Cluster, expr) {
@@ -142,7 +149,28 @@ func (c *Conversion) inlineClusterArguments(expr string) string {
 			edits = append(edits, edit)
 		}
 	}
+	for _, used := range tfsource.Syntax(expr).Variables() {
+		if name := stepName(used, 1); used.RootName() == "local" && c.inlinedLocal(name) != "" {
+			edits = append(edits, tfsource.Replace(used[:2].SourceRange(), c.inlinedLocal(name)))
+		}
+	}
 	return tfsource.Splice(expr, edits)
+}
+
+// maxInlinedLocal is the length past which a copy of a local value is worse than a to-do.
+const maxInlinedLocal = 1000
+
+// inlinedLocal spells out a local value that needs only the cluster's arguments. It is "" for any other.
+func (c *Conversion) inlinedLocal(name string) string {
+	if _, seen := c.inlined[name]; !seen {
+		c.inlined[name] = ""
+		if local := c.Module.Locals[name]; local != nil && !local.File.IsJSON() && c.leadsToCluster("local."+name) != "" {
+			if value := c.inlineClusterArguments(local.Expr()); len(value) <= maxInlinedLocal && c.leadsToCluster(value) == "" {
+				c.inlined[name] = tfsource.Operand(value)
+			}
+		}
+	}
+	return c.inlined[name]
 }
 
 // unavailableAttribute finds a use of the pool that the module's outputs could not serve.

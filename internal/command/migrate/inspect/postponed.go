@@ -104,7 +104,7 @@ func (in *inspection) looksUp(site config.Site, call *config.Call) bool {
 	}
 	key := site.Below(call).Path.Key()
 	installed := pick.All(in.Installed(), func(entry config.Installed) bool { return strings.HasPrefix(entry.Key+".", key+".") })
-	return installed == nil || in.Call(call).Origin != nil || slices.ContainsFunc(installed, func(entry config.Installed) bool {
+	return len(installed) == 0 || in.Call(call).Origin != nil || slices.ContainsFunc(installed, func(entry config.Installed) bool {
 		mod, err := config.ReadModule(entry.Dir)
 		return err != nil || len(mod.OfType("data")) > 0
 	})

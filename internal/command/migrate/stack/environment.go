@@ -12,6 +12,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/config"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
@@ -31,11 +32,15 @@ type Deployment struct {
 type Environment struct {
 	*config.Environment
 	State *tfstate.State
+	// Snapshots may hold its clusters.
+	Snapshots []*armsim.Snapshot
 	// Clusters are those of its state that the migration is about.
 	Clusters []tfstate.Resource
 	// Edited describes the values that this run sets for it.
 	Edited []string
 
+	// bodies holds the snapshots' clusters by their ids in lower case.
+	bodies map[string]armsim.Object
 	// bySite holds the state's resources by their module's address without keys.
 	bySite map[string][]tfstate.Resource
 	// byRoot holds the state's resources by their module and the first name of a reference to them.
@@ -59,7 +64,7 @@ func (s *Stack) LoadEnvironments(options Options) error {
 			}
 			env.VarFiles = append(env.VarFiles, file)
 		}
-		s.Environments = append(s.Environments, &Environment{Environment: env, State: from.State})
+		s.Environments = append(s.Environments, &Environment{Environment: env, State: from.State, Snapshots: options.Snapshots})
 	}
 	config.ReadVarFiles(automatic, s.allEnvironments()...)
 	for _, file := range s.otherVarFiles() {
@@ -134,4 +139,9 @@ func (s *Stack) OthersDeployed() bool {
 // HasState reports whether any environment has one.
 func (s *Stack) HasState() bool {
 	return slices.ContainsFunc(s.Environments, func(env *Environment) bool { return env.State != nil })
+}
+
+// LacksAState reports whether an environment may be deployed, and has no state. An --env without one says that it is not.
+func (s *Stack) LacksAState() bool {
+	return slices.ContainsFunc(s.Environments, func(env *Environment) bool { return env.State == nil && (s.InTree || env.Name == "") })
 }

@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
@@ -17,6 +18,8 @@ type Options struct {
 	VarFiles []string
 	// Environments take the place of State and VarFiles, for code that is deployed several times.
 	Environments []Deployment
+	// Snapshots show what the states do not. A cluster is found in them by its id.
+	Snapshots []*armsim.Snapshot
 	// Azurerm is the provider's major version, 4 or 5. If it is 0, the source or the stack tells.
 	Azurerm int
 	// Resource is the address of a cluster that is written as a resource, and is to become a call.

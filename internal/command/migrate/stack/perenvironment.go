@@ -16,13 +16,21 @@ import (
 // an environment needs two values, or has no file of its own.
 func (s *Stack) PerEnvironment(c *Call, name, usual string, valueOf func(*Cluster) string) (string, bool) {
 	values := map[*Environment]string{}
-	kind := ""
 	for _, k := range c.Clusters {
 		env, value := k.Env, valueOf(k)
 		if other, seen := values[env]; seen && other != value {
 			return "", false
 		}
-		if values[env] = value; value == usual {
+		values[env] = value
+	}
+	return s.VariableFor(c.Module, c.Name, name, usual, values)
+}
+
+// VariableFor is PerEnvironment for an input of a call in a module, given the deployed environments' values.
+func (s *Stack) VariableFor(mod *config.Module, call, input, usual string, values map[*Environment]string) (string, bool) {
+	kind := ""
+	for env, value := range values {
+		if value == usual {
 			continue
 		}
 		if kind = typeOf(tfsource.Constant(value)); kind == "" || env.Own == nil {
@@ -33,7 +41,7 @@ func (s *Stack) PerEnvironment(c *Call, name, usual string, valueOf func(*Cluste
 	if !tfsource.Constant(usual).IsKnown() {
 		fallback = "null"
 	}
-	variable := s.declare(c, name, kind, fallback, fmt.Sprintf("The %s of module.%s, which differs between environments.", name, c.Name))
+	variable := s.declare(mod, call+"_"+input, kind, fallback, fmt.Sprintf("The %s of module.%s, which differs between environments.", input, call))
 	for _, env := range s.Environments {
 		if value, deployed := values[env]; deployed && value != usual {
 			env.SetOwn(variable, value, "This is what is deployed.")
@@ -56,21 +64,18 @@ func typeOf(value cty.Value) string {
 	return ""
 }
 
-// declare adds a variable to each module on the way from the root to a call, and returns its name.
-func (s *Stack) declare(c *Call, name, kind, fallback, description string) string {
+// declare adds a variable to each module on the way from the root to this one, and returns its name.
+func (s *Stack) declare(mod *config.Module, name, kind, fallback, description string) string {
 	var modules []*config.Module
 	var callers []*config.Call
-	for _, path := range c.Paths {
-		for _, step := range path {
-			if !slices.Contains(modules, step.Module) {
+	for _, site := range mod.Sites() {
+		for _, step := range site.Path {
+			if callers = append(callers, step); !slices.Contains(modules, step.Module) {
 				modules = append(modules, step.Module)
-			}
-			if step != c.Call {
-				callers = append(callers, step)
 			}
 		}
 	}
-	variable := s.declareIn(modules, c.Name+"_"+name, kind, fallback, description)
+	variable := s.declareIn(append(modules, mod), name, kind, fallback, description)
 	for _, caller := range callers {
 		caller.Set(variable, "var."+variable)
 	}

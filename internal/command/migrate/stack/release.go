@@ -85,7 +85,7 @@ func (s *Stack) rulesOut(lowest, limit string) bool {
 
 // Upgrade returns that of the stack's other code. Its findings are the stack's.
 func (s *Stack) Upgrade() *upgrade.Upgrade {
-	return &upgrade.Upgrade{Findings: s.Findings, Major: s.Target.Azurerm, Environments: s.allEnvironments(), Subscription: s.Subscription()}
+	return &upgrade.Upgrade{Findings: s.Findings, Major: s.Target.Azurerm, Environments: s.allEnvironments(), Subscription: s.Subscription(), Converted: s.Converted}
 }
 
 // Subscription is nil unless the stack LeavesOldAzurerm.

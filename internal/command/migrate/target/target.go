@@ -3,6 +3,7 @@
 package target
 
 import (
+	_ "embed" // for the list of inputs
 	"errors"
 	"path/filepath"
 	"regexp"
@@ -112,11 +113,19 @@ func (t Target) LocalDir() string {
 	return t.Dir
 }
 
-// DeclaredInputs returns nothing for a module that is not on this machine.
+// ownInputs lists those of the module that this program was built with. `make generate` writes it.
+//
+//go:embed inputs.txt
+var ownInputs string
+
+// DeclaredInputs adds to ownInputs those of a module that is on this machine.
 func (t Target) DeclaredInputs() map[string]bool {
 	declared := map[string]bool{}
+	for name := range strings.FieldsSeq(ownInputs) {
+		declared[name] = true
+	}
 	// A module that cannot be read fails in init.
-	if module, err := config.ReadModule(t.LocalDir()); err == nil {
+	if module, err := config.ReadModule(t.LocalDir()); err == nil && t.LocalDir() != "" {
 		for name := range module.Variables {
 			declared[name] = true
 		}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/migrate/rewrite"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/migrate/stack"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/config"
@@ -31,18 +29,32 @@ func (t *Translation) pinDefaults(c *stack.Call) {
 
 	t.pinNodeOSChannel(c)
 	t.pinSurge(c)
+	for _, k := range c.Clusters {
+		k.Env.ReportNewlyManaged(k.Resource, func(message string) { t.Record(true, c.At(), message) })
+	}
 }
 
+// pinNodeOSChannel keeps the channel that azurerm 3 left alone, and 4 would set.
 func (t *Translation) pinNodeOSChannel(c *stack.Call) {
-	const name = "node_os_channel_upgrade"
-	switch {
-	case !t.Likely(c, name, cty.Value.IsNull) || c.EveryCluster(holding("node_os_upgrade_channel")):
-	case c.AnyCluster(func(k *stack.Cluster) bool { return k.Holds(name) && k.Text(name) != "NodeImage" && k.LeavesNull(name) }):
-		t.Pin(c, name, "null", "azurerm 4 would switch the channel to NodeImage, which reimages the nodes.", func(k *stack.Cluster) string {
-			return strings.Replace(quoted(name)(k), `"NodeImage"`, "null", 1)
-		})
-	case !c.AnyCluster(holding(name)) && c.LeavesOldAzurerm():
-		t.Note(c.At(), `azurerm 4 puts the nodes on the NodeImage channel, which reimages them as images come out. If the plan shows that change and you do not want it, set %s = "Unmanaged".`, name)
+	const name = stack.ChannelInput
+	channelOf := func(k *stack.Cluster) stack.Channel {
+		value := k.Scope.Input(name)
+		isOld := stack.RanOnOldAzurerm(k.Resource) || k.Holds(name) || c.LeavesOldAzurerm() && !k.Holds("node_os_upgrade_channel")
+		if isOld && (value.IsNull() || !value.IsKnown() && !k.Holds(name)) {
+			return k.Env.ChannelOf(k.Resource)
+		}
+		return stack.Channel{Name: stack.DefaultChannel}
+	}
+	if t.LacksAState() && c.LeavesOldAzurerm() && t.MayBeNull(c, name) && c.Text("automatic_channel_upgrade") != stack.ImageUpgrades {
+		t.Todo(c.At(), stack.ChannelIsUnknown)
+	}
+	for _, k := range c.Clusters {
+		if todo := channelOf(k).Todo; todo != "" {
+			t.Record(true, c.At(), todo)
+		}
+	}
+	if c.AnyCluster(func(k *stack.Cluster) bool { return channelOf(k).Input() != "null" }) {
+		t.Pin(c, name, "null", "azurerm 4 would switch the channel to NodeImage, which reimages the nodes.", func(k *stack.Cluster) string { return channelOf(k).Input() })
 	}
 }
 

@@ -168,7 +168,7 @@ func (t *tree) spellCall(u *unit) error {
 		s.attr = p.call.Block[s.layer].Attr(s.input)
 		s.before = s.attr.Expr()
 	}
-	p.Environments = []*stack.Environment{{Environment: env, State: asCalled(u.env.State)}}
+	p.Environments = []*stack.Environment{{Environment: env, State: asCalled(u.env.State), Snapshots: t.options.Snapshots}}
 	return nil
 }
 

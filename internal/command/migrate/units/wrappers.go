@@ -22,7 +22,7 @@ func (t *tree) migrateWrappers() error {
 		}
 		runsIt := func(u *unit) bool { return u.source.Dir == lead.source.Dir }
 		units := pick.All(t.units, runsIt)
-		options := stack.Options{Dir: lead.source.Dir, Source: t.options.Source, Azurerm: t.options.Azurerm, InTree: true}
+		options := stack.Options{Dir: lead.source.Dir, Source: t.options.Source, Azurerm: t.options.Azurerm, Snapshots: t.options.Snapshots, InTree: true}
 		// Terragrunt runs a copy of the code, from which a relative path leads nowhere.
 		outOfCopy := t.Target.Dir != "" && slices.ContainsFunc(units, func(u *unit) bool { return !isWithin(u.source.Top, t.Target.Dir) })
 		if t.Target.Dir != "" {

@@ -73,6 +73,7 @@ func (r *resourceUpgrade) migrateArgument(path string, block, attr *tfsource.Nod
 	switch {
 	case r.kind == "azurerm_subnet" && path == "service_endpoints" && !attr.File.IsJSON() && !r.readsAttribute(attr.Name):
 		asServiceEndpoints(r.Module, attr)
+	case r.resource == r.u.Converted && path == AuthorizedRanges:
 	case rule.To == "":
 		r.u.Todo(attr, "In azurerm %d, %s has no %s. Rewrite it as shown in %s.", r.number, r.kind, path, r.guide)
 		return false
@@ -82,6 +83,9 @@ func (r *resourceUpgrade) migrateArgument(path string, block, attr *tfsource.Nod
 	default:
 		attr.Rename(rule.To)
 		attr.SetExpr(rule.Reshape(r.Module, attr.Expr()))
+	}
+	if r.kind == networkType && path == "subnet.address_prefix" {
+		r.u.Todo(r.resource, inlineSubnets)
 	}
 	return true
 }

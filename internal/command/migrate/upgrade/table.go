@@ -7,6 +7,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/migrate/rewrite"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/config"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 )
 
 // major is what one major version of azurerm changes in resources and data sources. Each line of
@@ -54,6 +55,11 @@ var upgrades = []major{
 			{From: "enforce_private_link_endpoint_network_policies", To: "private_endpoint_network_policies", Reshape: asWord(`"Disabled"`, `"Enabled"`)},
 			{From: "private_endpoint_network_policies_enabled", To: "private_endpoint_network_policies", Reshape: asWord(`"Enabled"`, `"Disabled"`)},
 		},
+		"azurerm_kubernetes_cluster": {
+			{From: "identity.user_assigned_identity_id", To: "identity_ids", Reshape: rewrite.AsList},
+			{From: "web_app_routing.dns_zone_id", To: "dns_zone_ids", Reshape: asListUnlessEmpty},
+		},
+		networkType:           {{From: "subnet.address_prefix", To: "address_prefixes", Reshape: rewrite.AsList}},
 		"azurerm_route_table": {{From: "disable_bgp_route_propagation", To: "bgp_route_propagation_enabled", Reshape: negated}},
 	}},
 	{5, "azurerm's 5.0 upgrade guide", readTable(azurerm5Table), map[string][]rewrite.Rename{
@@ -116,6 +122,13 @@ func asWord(yes, no string) rewrite.Reshape {
 		}
 		return rewrite.Choose(expr, yes, no)
 	}
+}
+
+func asListUnlessEmpty(_ *config.Module, expr string) string {
+	if expr == `""` {
+		return "[]"
+	}
+	return "compact([" + tfsource.Argument(expr) + "])"
 }
 
 func negated(mod *config.Module, expr string) string { return asWord("false", "true")(mod, expr) }

@@ -9,6 +9,9 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 )
 
+// AuthorizedRanges is an argument of the cluster that azurerm 4 moved into a block. The module has an input of that name.
+const AuthorizedRanges = "api_server_authorized_ip_ranges"
+
 // Upgrade edits code for one major version of azurerm.
 type Upgrade struct {
 	*result.Findings
@@ -17,6 +20,8 @@ type Upgrade struct {
 	Environments []*config.Environment
 	// Subscription is set if the stack leaves an azurerm that did not ask for one.
 	Subscription *Subscription
+	// Converted is the cluster that becomes a call of the module, if any.
+	Converted *tfsource.Node
 	// Obstacles say where the code, as it was read, fails on the new provider.
 	Obstacles []Obstacle
 
@@ -42,6 +47,7 @@ func (u *Upgrade) Run(mod *config.Module) {
 	u.readAttributes = nil
 	u.migrateRequirements(mod)
 	u.migrateProviders(mod)
+	u.indexAddressSpaces(mod)
 	for _, to := range upgrades {
 		if to.number <= u.Major {
 			u.reportLostAttributes(mod, to)
