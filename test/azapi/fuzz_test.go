@@ -86,7 +86,7 @@ func requireWholeFindings(t *testing.T, report plancheck.Report) {
 func FuzzTheFactsOfASnapshot(f *testing.F) {
 	text, err := json.Marshal(crowded(f))
 	require.NoError(f, err)
-	snapshots := []variable{vary(f, text, `^\.facts\.`), vary(f, fixture(f, "samples", "snapshot"), `^\.resources\.`)}
+	snapshots := []variable{vary(f, text, `^\.(facts|workloads)\.`), vary(f, fixture(f, "samples", "snapshot"), `^\.resources\.`)}
 	for i, value := range oddValues {
 		f.Add(uint8(i), uint16(7*i), value, uint16(31*i), oddValues[len(oddValues)-1-i])
 	}
