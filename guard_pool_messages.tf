@@ -35,6 +35,7 @@ locals {
     order = <<-EOT
       This plan swaps the pool node_pools["%[1]s"] and changes which pools have create_before_destroy. If that changes for this pool, Terraform may delete the old pool first.
       Set node_pools["%[1]s"].name back, apply, and edit the name afterwards.
+      If you only reset the record of a pool that is gone, undo the edit to the other pools, apply, and make it afterwards.
     EOT
 
     locked = <<-EOT

@@ -22,7 +22,7 @@ locals {
 
   # Each entry that was replaced or renamed has left a pool behind. With fewer spare pools than that, Azure's answer may lack one.
   pool_is_unaccounted_for = length(local.spare_pools) < local.entries_replaced + sum(concat([0], [
-    for key, live in local.in_azure : local.pool_entry_is_new[key] ? (live.is_live ? -1 : 0) : local.pool_starts_swap[key] && local.pool_pins[key].is_new ? 1 : 0
+    for key, live in local.in_azure : local.pool_entry_is_new[key] ? (live.is_live ? -1 : 0) : local.pool_starts_swap[key] && local.pool_pins[key].is_new && local.pool_records[key].spelling_is_new ? 1 : 0
   ]))
 
   roster_entry = { planned_at = plantimestamp(), entries = jsonencode({ for key, pool in var.node_pools : key => { name = pool.name, create_before_destroy = pool.create_before_destroy } }) }
@@ -40,7 +40,7 @@ locals {
       local.in_azure[key].is_live && (!local.pool_pins[key].is_new || local.pool_records[key].spelling_is_new || local.pool_order_is_edited) ? "live" :
       local.pool_is_swapped[key] && local.pool_order_is_edited ? "order" :
       local.pool_is_unaccounted_for && local.pool_entry_is_new[key] && local.entries_replaced > 0 ? "unaccounted_entry" :
-      local.pool_is_unaccounted_for && local.pool_is_swapped[key] && local.pool_pins[key].is_new ? "unaccounted_swap" :
+      local.pool_is_unaccounted_for && local.pool_is_swapped[key] && local.pool_pins[key].is_new && local.pool_records[key].spelling_is_new ? "unaccounted_swap" :
 
       local.pool_is_swapped[key] || local.in_azure[key].is_live ? (
         var.lock != null ? "locked" :

@@ -140,6 +140,8 @@ var conditions = map[string]func(w *walker, text string) bool{
 		i, held := w.instanceIn(text)
 		return held && i.address != w.address(w.inputs, i.key())
 	},
+	"may delete the old pool first":       func(w *walker, text string) bool { return !w.resetsRecordIn(text) },
+	"only reset the record":               (*walker).resetsRecordIn,
 	"destroys the pool under another key": (*walker).hasRenamedKey,
 	"destroys no pool":                    func(w *walker, text string) bool { return !w.hasRenamedKey(text) },
 	"it is gone": func(w *walker, text string) bool {
@@ -151,6 +153,12 @@ var conditions = map[string]func(w *walker, text string) bool{
 	// The walk never loses the answer to a cluster's creation.
 	clusterType + ".main\n    id = ": func(*walker, string) bool { return false },
 	`"forces replacement"`:           func(w *walker, _ string) bool { return len(forcingInputs(w.shown)) > 0 },
+}
+
+// resetsRecordIn reports whether a remedy has reset the pin of the pool that the text names, or of any if it names none.
+func (w *walker) resetsRecordIn(text string) bool {
+	pool := strings.TrimSuffix(strings.TrimPrefix(subjectOf.FindString(text), "node_pools"), ".name")
+	return slices.ContainsFunc(w.flags, func(flag string) bool { return strings.Contains(flag, "pool_pin"+pool) })
 }
 
 func (w *walker) hasRenamedKey(string) bool {
