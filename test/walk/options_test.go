@@ -26,10 +26,13 @@ func (a attempt) isPartial() bool {
 	return a.target != "" || a.aim != "" || a.output != "" || a.skipsRefresh
 }
 
-// withinLimits leaves out the two combinations that docs/guarantee.md lists as limits.
+// withinLimits leaves out the three combinations that docs/guarantee.md lists as limits.
 func (w *walker) withinLimits(a attempt) attempt {
 	if p, found := w.deployed(a.aim); a.aim != "" && found && p.name == w.lag.omitted && w.inputs[input(a.aim, "create_before_destroy")] == false && w.isTainted(w.address(w.inputs, a.aim)) {
 		a.aim = ""
+	}
+	if w.lag.unlisted && w.inputs["ignored_tag_keys"] != nil && w.stack.azure.Get(w.stack.clusterID()).Has("tags."+policyTag) {
+		a.aim, a.output = "", ""
 	}
 	isTargeted := a.target != "" || a.aim != "" || a.output != ""
 	a.skipsRefresh = a.skipsRefresh && !w.pending && (!isTargeted || !w.lag.unlisted && !w.unsettled)
