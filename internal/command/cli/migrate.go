@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/migrate"
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
 
 func newMigrateCommand() *cobra.Command {
@@ -51,19 +50,17 @@ Exit codes: 0 all translated, 1 could not run, 2 work left for you, listed with 
 		if err != nil {
 			return err
 		}
-		if options.State, err = migrationState(cmd, *statePath); err != nil {
+		if options.State, err = readState(cmd, *statePath); err != nil {
 			return err
-		}
-		for _, env := range named {
-			state, err := migrationState(cmd, env.state)
-			if err != nil {
-				return err
-			}
-			options.Environments = append(options.Environments, migrate.Environment{Name: env.name, State: state, VarFiles: slices.Concat(*varFiles, env.varFiles)})
 		}
 		fromStdin := []string{*statePath}
 		for _, env := range named {
 			fromStdin = append(fromStdin, env.state)
+			state, err := readState(cmd, env.state)
+			if err != nil {
+				return err
+			}
+			options.Environments = append(options.Environments, migrate.Environment{Name: env.name, State: state, VarFiles: slices.Concat(*varFiles, env.varFiles)})
 		}
 		for i, path := range *snapshots {
 			snapshot, err := readSnapshot(cmd, path, slices.Concat(fromStdin, (*snapshots)[:i]))
@@ -85,15 +82,7 @@ Exit codes: 0 all translated, 1 could not run, 2 work left for you, listed with 
 		for _, env := range options.Environments {
 			report.Hide(env.State)
 		}
-		if *format == "json" {
-			err = writeJSON(cmd.OutOrStdout(), report)
-		} else {
-			err = report.WriteText(cmd.OutOrStdout())
-		}
-		if err == nil && len(report.Todo) > 0 {
-			return exitFindings
-		}
-		return err
+		return printOutcome(cmd.OutOrStdout(), *format, report, report.WriteText, len(report.Todo) > 0)
 	}
 	return cmd
 }
@@ -102,19 +91,4 @@ func azurermFlag(cmd *cobra.Command) *int {
 	major := new(int)
 	numberFlag(cmd, major, "azurerm", 0, "the major `version` of azurerm to write for: 4, or 5 for the module's folder azurerm5 (default 4)")
 	return major
-}
-
-// migrationState returns nil for an empty path.
-func migrationState(cmd *cobra.Command, path string) (*tfstate.State, error) {
-	if path == "" {
-		return nil, nil
-	}
-	content, err := readText(cmd, path, tfstate.MaxSize)
-	if err != nil {
-		return nil, err
-	}
-	if path == "-" {
-		path = "standard input"
-	}
-	return tfstate.Parse(content, path)
 }
