@@ -16,6 +16,18 @@ resource "terraform_data" "refusals" {
       error_message = nonsensitive(sensitive(local.cluster_refusal))
     }
 
+    # guard_pool.tf explains why this is not on the pools. Unlike alltrue, contains finds a false beside an unknown.
+    precondition {
+      condition     = !contains(values(local.pools_that_hold), false)
+      error_message = join("\n\n", [for key, holds in local.pools_that_hold : local.pool_refusals[key] if !holds])
+    }
+
+    # Likewise, a postcondition on the credentials would fail on the first plan with azurerm 5.
+    precondition {
+      condition     = length(local.moved_credentials) == 0
+      error_message = join("\n\n", local.moved_credentials)
+    }
+
     precondition {
       condition     = module.rotation.verdict.default_node_pool.holds
       error_message = module.rotation.verdict.default_node_pool.message

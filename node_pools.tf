@@ -34,7 +34,7 @@ locals {
       {
         # Azure allows 12 characters, or 6 on Windows, so a long name gets a shorter suffix. A second attempt
         # to create a pool has the same pin, and so finds the first attempt's pool instead of adding another.
-        name = !pool.create_before_destroy || pool.exact_name ? pool.name : join("", [
+        name = local.colliding_names[key] != null ? local.colliding_names[key] : !pool.create_before_destroy || pool.exact_name ? pool.name : join("", [
           pool.name, substr(md5(local.pool_pins[key].id), 0, max(0, min(4, (pool.os_type == "Windows" ? 6 : 12) - length(pool.name)))),
         ])
 

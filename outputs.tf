@@ -140,19 +140,19 @@ output "http_application_routing_zone_name" {
 output "node_pool_name" {
   description = "Name in Azure of each extra pool, by its key in `node_pools`."
   value       = { for key, pool in local.deployed_pools : key => pool.name }
-  depends_on  = [terraform_data.pool_guard]
+  depends_on  = [terraform_data.pool_guard, terraform_data.refusals]
 }
 
 output "node_pool_ids" {
   description = "Resource id of each extra pool, by its key in `node_pools`."
   value       = { for key, pool in local.deployed_pools : key => pool.id }
-  depends_on  = [terraform_data.pool_guard]
+  depends_on  = [terraform_data.pool_guard, terraform_data.refusals]
 }
 
 output "node_pool_image_versions" {
   description = "Node image of each extra pool, by its key in `node_pools`."
   value       = { for key, pool in local.deployed_pools : key => pool.node_image_version }
-  depends_on  = [terraform_data.pool_guard]
+  depends_on  = [terraform_data.pool_guard, terraform_data.refusals]
 }
 
 output "local_dns_config" {

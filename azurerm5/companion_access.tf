@@ -66,15 +66,17 @@ resource "azurerm_federated_identity_credential" "main" {
   lifecycle {
     ignore_changes       = [user_assigned_identity_id]
     replace_triggered_by = [terraform_data.federated_credential_tracker[each.key].output[1]]
-
-    postcondition {
-      condition     = lower(self.user_assigned_identity_id) == lower(each.value.identity_id)
-      error_message = "federated_identity_credentials[\"${each.key}\"].identity_id changed: the credential belongs to ${self.user_assigned_identity_id}. ${format(local.replace_hint, "azurerm_federated_identity_credential.main[\"${each.key}\"]")}"
-    }
   }
 }
 
 locals {
+  # guard_last.tf stops the plan on these.
+  moved_credentials = [
+    for key, deployed in azurerm_federated_identity_credential.main :
+    "federated_identity_credentials[\"${key}\"].identity_id changed: the credential belongs to ${deployed.user_assigned_identity_id}. ${format(local.replace_hint, "azurerm_federated_identity_credential.main[\"${key}\"]")}"
+    if try(lower(deployed.user_assigned_identity_id) != lower(var.federated_identity_credentials[key].identity_id), false)
+  ]
+
   # Keeps a name that is derived from the cluster's distinct when it is cut short or shares a scope.
   cluster_digest = substr(sha1(lower(azurerm_kubernetes_cluster.main.id)), 0, 6)
 }

@@ -1,7 +1,11 @@
 # Written by `make generate` from the root module.
 
-# The extra pools' guard, in the pattern that guard_cluster.tf describes. A pool's postcondition reads
-# pool_creation_faults whenever the provider plans to create or replace it.
+# The extra pools' guard. A precondition stops the faults that are certain beforehand. The others count only if the provider
+# plans to create or replace the pool, which a postcondition sees.
+#
+# Only delete-first pools have that postcondition, because `self` makes Terraform decode every instance of the resource. That fails
+# for one that is missing, or still has the attributes of an older azurerm. The other pools are judged in guard_last.tf. Where
+# -target leaves that out, their replacement is sent the deployed name, and fails before it deletes anything.
 
 locals {
   pool_addresses = {
@@ -52,6 +56,25 @@ locals {
       local.pool_entry_is_new[key] && local.module_is_new && length(local.spare_pools) > 0 ? "first_plan" :
       local.pool_pins[key].adopted && length(local.in_azure[key].temporary_counts) == 0 ? "unseen" : ""
     ))
+  }
+
+  pool_stops_early = {
+    for key, fault in local.pool_creation_faults : key => nonsensitive(sensitive(
+      fault == "postponed" ? local.pool_entry_is_new[key] :
+      fault == "new_key" ? local.old_keys[key] != null && local.entries_replaced > 0 :
+      fault == "locked" ? local.pool_is_swapped[key] :
+      fault == "unseen" ? local.in_azure[key].is_absent :
+      contains(["order", "unaccounted_entry", "unaccounted_swap"], fault)
+    ))
+  }
+
+  # The name under which a replacement would collide with the deployed pool, unless a reset pin allows one.
+  colliding_names = {
+    for key, pool in var.node_pools : key => (
+      !pool.create_before_destroy || local.pool_pins[key].is_new && !local.pool_records[key].spelling_is_new ? null :
+      local.look_ups_are_postponed && local.pool_entry_is_new[key] ? null :
+      local.in_azure[key].is_live ? one(local.in_azure[key].pool[*].name) : null
+    )
   }
 
   delete_first_keys = [for key, pool in var.node_pools : key if !pool.create_before_destroy]

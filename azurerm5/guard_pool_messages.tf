@@ -70,14 +70,14 @@ locals {
 
     unseen = <<-EOT
       The pool node_pools["%[1]s"] was deployed, but the cluster does not list it, so the module cannot tell what this plan would do to it.
-      If the plan above shows the pool as deployed, Azure's answer lags: plan again later.
-      If it only "will be created", it is gone: ${local.pool_pin_reset}.
+      If Azure has the pool, its answer lags: plan again later.
+      Otherwise it is gone: ${local.pool_pin_reset}.
     EOT
   }
 
-  # Two faults take more than a pattern. Their messages are built only for a pool that has one.
+  # Two faults take more than a pattern, and their messages are built only for a pool that has one. A pool with no fault can only be unseen.
   pool_refusals = {
-    for key, pool in var.node_pools : key => nonsensitive(sensitive(join("", concat([for fault in [local.pool_creation_faults[key]] : format(local.pool_words[fault], key) if !contains(["", "live", "new_key"], fault)], [
+    for key, pool in var.node_pools : key => nonsensitive(sensitive(join("", concat([for fault in [local.pool_creation_faults[key]] : format(local.pool_words[coalesce(fault, "unseen")], key) if !contains(["live", "new_key"], fault)], [
       for import in [for fault in [local.pool_creation_faults[key]] : format(local.pool_words.import, key, local.pool_addresses[key], "${local.cluster.id}/agentPools/${try(local.live_namesakes[key][0].name, "")}") if contains(["live", "new_key"], fault)] : {
         live = format(local.words.replacement, "pool node_pools[\"${key}\"], or create it twice", local.pool_addresses[key], join("\n", [
           "- If the plan destroys it under another address, set its key and node_pools[\"${key}\"].create_before_destroy back, and change them in an apply of their own.",

@@ -196,18 +196,9 @@ resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_before_destroy
       error_message = "node_pools[\"${each.key}\"].name was edited, and the module must see Azure's pools to swap one.\n${local.words.postponed}"
     }
 
-    # A pool lacks one of these two arguments, which is null only while azurerm plans a creation or a replacement. guard_marks.tf
-    # explains their marks. A pool that is kept must not be sent a new one's count, and an edited name must be the one that it has.
-    # Each mention of `self` reads every pool, so there is one.
-    postcondition {
-      condition = alltrue([for pool in [self] : (
-        pool.eviction_policy == null || pool.host_group_id == null ? local.pool_creation_faults[each.key] == "" && (
-          !contains(local.pools_in_doubt, each.key) || issensitive(pool.eviction_policy) || issensitive(pool.host_group_id)
-        ) :
-        contains(local.pools_in_doubt, each.key) ? !local.recalls_count[each.key] :
-        local.in_azure[each.key].is_absent && local.pool_pins[each.key].is_new && !local.pool_entry_is_new[each.key] ? startswith(pool.name, var.node_pools[each.key].name) : true
-      )])
-      error_message = local.pool_refusals[each.key] != "" ? local.pool_refusals[each.key] : format(local.pool_words.unseen, each.key)
+    precondition {
+      condition     = !local.pool_stops_early[each.key]
+      error_message = local.pool_refusals[each.key]
     }
   }
 }
@@ -401,18 +392,35 @@ resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_after_destroy"
       error_message = "node_pools[\"${each.key}\"].name was edited, and the module must see Azure's pools to swap one.\n${local.words.postponed}"
     }
 
-    # A pool lacks one of these two arguments, which is null only while azurerm plans a creation or a replacement. guard_marks.tf
-    # explains their marks. A pool that is kept must not be sent a new one's count, and an edited name must be the one that it has.
-    # Each mention of `self` reads every pool, so there is one.
-    postcondition {
-      condition = alltrue([for pool in [self] : (
-        pool.eviction_policy == null || pool.host_group_id == null ? local.pool_creation_faults[each.key] == "" && (
-          !contains(local.pools_in_doubt, each.key) || issensitive(pool.eviction_policy) || issensitive(pool.host_group_id)
-        ) :
-        contains(local.pools_in_doubt, each.key) ? !local.recalls_count[each.key] :
-        local.in_azure[each.key].is_absent && local.pool_pins[each.key].is_new && !local.pool_entry_is_new[each.key] ? startswith(pool.name, var.node_pools[each.key].name) : true
-      )])
-      error_message = local.pool_refusals[each.key] != "" ? local.pool_refusals[each.key] : format(local.pool_words.unseen, each.key)
+    precondition {
+      condition     = !local.pool_stops_early[each.key]
+      error_message = local.pool_refusals[each.key]
     }
+
+    # The same as pools_that_hold, but no -target leaves it out.
+    postcondition {
+      condition = alltrue([for key, pool in { (each.key) = self } : (
+        pool.eviction_policy == null || pool.host_group_id == null ? local.pool_creation_faults[key] == "" && (
+          !contains(local.pools_in_doubt, key) || issensitive(pool.eviction_policy) || issensitive(pool.host_group_id)
+        ) :
+        contains(local.pools_in_doubt, key) ? !local.recalls_count[key] :
+        local.in_azure[key].is_absent && local.pool_pins[key].is_new && !local.pool_entry_is_new[key] ? startswith(pool.name, var.node_pools[key].name) : true
+      )])
+      error_message = local.pool_refusals[each.key]
+    }
+  }
+}
+
+# A pool lacks one of these two arguments, which is null only while azurerm plans a creation or a replacement. guard_marks.tf
+# explains their marks. A pool that is kept must not be sent a new one's count, and an edited name must be the one that it has.
+locals {
+  pools_that_hold = {
+    for key, pool in azurerm_kubernetes_cluster_node_pool.node_pool_create_before_destroy : key => nonsensitive(sensitive(
+      pool.eviction_policy == null || pool.host_group_id == null ? local.pool_creation_faults[key] == "" && (
+        !contains(local.pools_in_doubt, key) || issensitive(pool.eviction_policy) || issensitive(pool.host_group_id)
+      ) :
+      contains(local.pools_in_doubt, key) ? !local.recalls_count[key] :
+      local.in_azure[key].is_absent && local.pool_pins[key].is_new && !local.pool_entry_is_new[key] ? startswith(pool.name, var.node_pools[key].name) : true
+    )) if contains(local.pool_keys, key)
   }
 }

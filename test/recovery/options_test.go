@@ -22,13 +22,23 @@ func bothOrders() pools {
 	return pools{"a": {"name": "work"}, "b": {"name": "batch", "create_before_destroy": false}}
 }
 
+// failReplacement expects a targeted replacement to collide with what is deployed.
+func (s single) failReplacement(address string) {
+	s.t.Helper()
+	output, err := s.ApplyE("-replace="+address, "-target="+address)
+	require.Error(s.t, err)
+	assert.Contains(s.t, strings.Join(strings.Fields(output), " "), "already exists")
+	assert.Empty(s.t, s.deletions("aks"))
+}
+
 func TestNoOptionGetsPastAGuard(t *testing.T) {
 	s := deploySingle(t, inputs{"workspace": true, "pools": bothOrders()})
 	bothPools := []string{"-replace=" + createFirst, "-target=" + createFirst, "-replace=" + deleteFirst, "-target=" + deleteFirst}
 
 	holdfasttest.AssertStopped(t, s.Plan("-replace="+cluster, "-target="+cluster, "-refresh=false"), "would replace the cluster")
 	holdfasttest.AssertStopped(t, s.Plan("-replace="+workspace, "-target="+workspace, "-refresh=false"), "would replace the workspace")
-	holdfasttest.AssertStopped(t, s.Plan(append(bothPools, "-refresh=false")...), `replace the pool node_pools["a"]`, `replace the pool node_pools["b"]`)
+	holdfasttest.AssertStopped(t, s.Plan(append(bothPools, "-refresh=false")...), `replace the pool node_pools["b"]`)
+	holdfasttest.AssertStopped(t, s.Plan("-replace="+createFirst, "-target=module.aks", "-refresh=false"), `replace the pool node_pools["a"]`)
 
 	// Targeting the module keeps all of its rules.
 	s.set("pools", pools{"a": {"name": "batch"}, "b": bothOrders()["b"]})
@@ -39,7 +49,8 @@ func TestNoOptionGetsPastAGuard(t *testing.T) {
 	s.set("epoch", 1)
 	holdfasttest.AssertStopped(t, s.Plan("-replace="+cluster, "-target="+cluster), "would replace the cluster")
 	holdfasttest.AssertStopped(t, s.Plan("-replace="+workspace, "-target="+workspace), "would replace the workspace")
-	holdfasttest.AssertStopped(t, s.Plan(bothPools...), `replace the pool node_pools["a"]`, `replace the pool node_pools["b"]`)
+	holdfasttest.AssertStopped(t, s.Plan(bothPools...), `replace the pool node_pools["b"]`)
+	holdfasttest.AssertStopped(t, s.Plan("-replace="+createFirst), `replace the pool node_pools["a"]`)
 	s.set("epoch", 0)
 
 	// azurerm replaces a cluster that loses its drain timeout.
@@ -71,12 +82,8 @@ func TestALaggingLookUpDestroysNothing(t *testing.T) {
 	s.Run("untaint", deleteFirst)
 
 	// Where no guard can see it, the replacement fails before it deletes anything.
-	for _, address := range []string{cluster, createFirst} {
-		output, err := s.ApplyE("-replace="+address, "-target="+address)
-		require.Error(t, err)
-		assert.Contains(t, strings.Join(strings.Fields(output), " "), "already exists")
-	}
-	assert.Empty(t, s.deletions("aks"))
+	s.failReplacement(cluster)
+	s.failReplacement(createFirst)
 
 	require.NoError(t, s.Azure.AddTags(s.id("aks"), map[string]string{"owner": "policy"}))
 	s.wayOut("(would undo .* plan again later)")
@@ -116,8 +123,14 @@ func TestAnImportIsGuardedFromItsFirstPlan(t *testing.T) {
 	s.Apply()
 	assert.Equal(t, map[string]int{"nodepool": 25, s.poolCalled("work"): 25, "batch": 25}, s.counts())
 
-	// The module did not name an imported pool, so it takes an absence as proof of nothing.
+	// The module did not name an imported pool. A replacement still collides with it, also if the look-ups are postponed.
+	s.set("epoch", 2)
+	s.failReplacement(createFirst)
+	s.failReplacement(createFirst)
+
+	// And an absence is proof of nothing.
 	require.NoError(t, s.Azure.Delete(s.id("aks/agentPools/"+s.poolCalled("work"))))
+	s.Run("plan", "-refresh-only")
 	s.Apply(s.wayOut(`it is gone: .* (-replace='[^']+')`))
 	assert.Empty(t, s.deletions("aks"))
 	holdfasttest.AssertEmptyPlan(t, s.Plan())

@@ -40,8 +40,8 @@ type model struct {
 	replaced map[string]bool
 	// held holds the keys in node_pools under which the state has a pool.
 	held map[string]bool
-	// lags is set while a look-up hides something. A replacement may then be planned, if it must fail before it deletes.
-	lags bool
+	// unseen is set while a look-up hides something, or -target leaves rules out. A replacement may then be planned, if it must fail before it deletes.
+	unseen bool
 }
 
 func (p pool) isNamed(name string) bool {
@@ -94,11 +94,12 @@ func (m model) pool(name string) (pool, bool) {
 	return m.pools[at], true
 }
 
-// mustFail is true for a replacement that a lag let through, and that meets the old object under its name.
+// mustFail is true for a replacement that no rule saw, and that meets the old object under its name. If a postponed
+// look-up gives that name, judgeApply finds out.
 func (m model) mustFail(change *tfjson.ResourceChange) bool {
 	before, _ := change.Change.Before.(map[string]any)
 	after, _ := change.Change.After.(map[string]any)
-	return m.lags && change.Change.Actions.CreateBeforeDestroy() && before["name"] == after["name"]
+	return m.unseen && change.Change.Actions.CreateBeforeDestroy() && (before["name"] == after["name"] || after["name"] == nil && change.Type == poolType)
 }
 
 // judgePlan returns the first thing that the plan does unasked.

@@ -65,6 +65,15 @@ func (w *walker) meetsConditions(text string) bool {
 	return true
 }
 
+// withoutSideEffects leaves a stop that offers no way for later, if another one does. It may only follow from that.
+func (w *walker) withoutSideEffects(problems []problem) []problem {
+	answerable := slices.DeleteFunc(slices.Clone(problems), func(p problem) bool { return p.IsCondition() && len(w.waysOut(w.asTyped(p.Detail))) == 0 })
+	if len(answerable) == 0 {
+		return problems
+	}
+	return answerable
+}
+
 // follow takes the problem's first way out, or if asked the next one that destroys nothing.
 func (w *walker) follow(p problem, otherWay bool) error {
 	if match := alreadyExists.FindStringSubmatch(p.Summary); match != nil {

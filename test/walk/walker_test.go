@@ -148,6 +148,10 @@ func (w *walker) converge() *failure {
 		case tried.replace != "" && !got.planned:
 			w.answerReplacement(tried, got.problems)
 			continue
+		// A targeted replacement that no condition saw has collided with what is deployed. Its user plans it all next.
+		case tried.isPartial() && alreadyExists.MatchString(got.problems[0].Summary):
+			w.unsettled, w.mayStop = true, true
+			continue
 		// A write whose answer was lost is still running, and Azure says to wait for it.
 		case strings.Contains(got.problems[0].Summary, "in progress operation"):
 			w.unsettled, w.mayStop = true, true
@@ -161,7 +165,7 @@ func (w *walker) converge() *failure {
 		w.shown, w.faults, w.mayStop = got.changes, nil, w.unsettled || got.planned || w.stoppingMoves > 1 || w.prefersOtherWay
 		w.offered, w.unsettled = w.applicable(), w.unsettled || got.planned
 		waits := w.lag != lag{}
-		for _, problem := range got.problems {
+		for _, problem := range w.withoutSideEffects(got.problems) {
 			// A taint hides any other cause of the same message.
 			stop := fmt.Sprint(problem.text(), w.isTainted(w.asTyped(problem.Detail)))
 			if slices.Contains(followed, stop) {
@@ -189,7 +193,7 @@ func (w *walker) try() (result, *failure) {
 		return result{}, fails("could not be prepared", err.Error())
 	}
 	tried, expected := w.withinLimits(w.attempt), w.model(w.inputs)
-	w.attempt = attempt{}
+	w.attempt, expected.unseen = attempt{}, expected.unseen || tried.aim != ""
 	got := w.run(w.withOptions(tried, job{inputs: w.inputs, apply: true, faults: w.faults, flags: w.flags, blocks: w.blocks, pending: w.pending, lag: w.lag}))
 	w.steps[fault] += got.struck
 	if !got.planned {
@@ -266,7 +270,7 @@ func (w *walker) model(in inputs) model {
 	for key := range w.unimported {
 		held[in.mapKey(key)] = true
 	}
-	return model{inputs: in, cluster: w.stack.azure.Get(w.stack.clusterID()), pools: w.stack.pools(), given: w.given, replaced: w.replaced, held: held, lags: w.lag != lag{}}
+	return model{inputs: in, cluster: w.stack.azure.Get(w.stack.clusterID()), pools: w.stack.pools(), given: w.given, replaced: w.replaced, held: held, unseen: w.lag != lag{}}
 }
 
 // good is the last good inputs, but for an upgrade that Azure has made since and cannot undo.

@@ -85,6 +85,7 @@ func rewriteStack(root string, options Options) (*stack.Stack, error) {
 	}
 	if s.ChangesCalls() {
 		rules.NoteNextSteps()
+		s.ReportOutdatedPools()
 	}
 	if err := bare.Convert(s, conversion, fromOld && s.ChangesCalls()); err != nil {
 		return nil, err

@@ -30,8 +30,8 @@ type Conversion struct {
 	OthersDeployed bool
 	// LacksAState is set if an environment that was migrated may be deployed, and has no state.
 	LacksAState bool
-	// Azurerm5 is set if Source is the module for azurerm 5.
-	Azurerm5 bool
+	// Azurerm is the major version of the provider that Source is for.
+	Azurerm int
 	// FromAzurerm3 is set if the code has run on that provider or an earlier one.
 	FromAzurerm3 bool
 	// Todo records work that is left for the user, and Note what they should know.

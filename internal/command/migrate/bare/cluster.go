@@ -96,14 +96,14 @@ func (r *resource) azuresChoices(in inputs) inputs {
 		}
 	}
 	choices = slices.Concat(choices, r.delayAfterDelete(in), r.nodeOSChannel(in))
-	if r.Azurerm5 && in.get("oidc_issuer_enabled") == nil {
+	if r.Azurerm == 5 && in.get("oidc_issuer_enabled") == nil {
 		if issuer, agreed := r.deployed("oidc_issuer_enabled"); agreed {
 			choices = choices.with("oidc_issuer_enabled", fmt.Sprint(issuer == "true"))
 		} else {
 			r.Todo(r.block, "Set oidc_issuer_enabled to what az aks show reports: on azurerm 5 an issuer that is on and not named would replace the cluster.")
 		}
 	}
-	if mode, _ := r.deployed("node_provisioning_profile.0.mode"); r.Azurerm5 && mode == "Auto" && in.get("node_provisioning_profile") == nil {
+	if mode, _ := r.deployed("node_provisioning_profile.0.mode"); r.Azurerm == 5 && mode == "Auto" && in.get("node_provisioning_profile") == nil {
 		pools, _ := r.deployed("node_provisioning_profile.0.default_node_pools")
 		choices = choices.with("node_provisioning_profile", `{ mode = "Auto", default_node_pools = `+textOrNull(pools)+" }")
 	}

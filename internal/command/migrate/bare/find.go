@@ -97,7 +97,7 @@ func conversionOf(s *stack.Stack, b writtenCluster) (*Conversion, error) {
 	}
 	s.Converted = b.block
 	return &Conversion{
-		Module: b.Module, Cluster: b.block, Source: s.Target.From(b.Module.Dir), Azurerm5: s.Target.Azurerm == 5, FromAzurerm3: s.LeavesOldAzurerm(),
+		Module: b.Module, Cluster: b.block, Source: s.Target.From(b.Module.Dir), Azurerm: s.Target.Azurerm, FromAzurerm3: s.LeavesOldAzurerm(),
 		Uses: s.UsesOf(b.Module, b.block.Labels[1]), OthersDeployed: s.OthersDeployed(), LacksAState: s.LacksAState(),
 		Todo: s.Todo, Note: s.Note, Variable: s.VariableFor,
 	}, nil

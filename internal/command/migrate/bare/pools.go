@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/aksargs"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/migrate/stack"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/config"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
@@ -94,8 +95,10 @@ func (p *pool) convert() (obstacle string) {
 	return ""
 }
 
+// createsFirst also holds if the provider's major version changes, for the reason at [stack.OutdatedAttributes].
 func (p *pool) createsFirst() bool {
-	return p.lifecycleSetting("create_before_destroy").Expr() == "true"
+	isOutdated := func(one tfstate.Resource) bool { return len(stack.OutdatedAttributes(one, p.Azurerm)) > 0 }
+	return p.lifecycleSetting("create_before_destroy").Expr() == "true" || p.FromAzurerm3 || slices.ContainsFunc(p.deployedInstances(), isOutdated)
 }
 
 // keepAsDeployed writes what the module would otherwise choose differently from azurerm.
