@@ -2,7 +2,6 @@ package recovery_test
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -23,9 +22,9 @@ func TestNoRemedyChangesACount(t *testing.T) {
 	// Writing a deployed name out is no swap, so it excuses neither a taint nor a switch of strategy.
 	s.Run("taint", `module.aks.azurerm_kubernetes_cluster_node_pool.node_pool_create_before_destroy["a"]`)
 	s.set("pools", pools{"a": {"name": work, "exact_name": true}, "b": {"name": s.poolCalled("batch"), "create_before_destroy": false}, "c": {"name": "other"}})
-	stops := s.wayOut(`(?s)(.*)`)
-	assert.Contains(t, stops, `node_pools["b"].create_before_destroy back`)
-	s.Run("untaint", regexp.MustCompile(`terraform untaint (\S+\["a"\])`).FindStringSubmatch(stops)[1])
+	s.wayOut(`(node_pools\["b"\].create_before_destroy back)`)
+	s.set("pools", pools{"a": {"name": work, "exact_name": true}, "b": {"name": "batch"}, "c": {"name": "other"}})
+	s.Run("untaint", s.wayOut(`terraform untaint (\S+\["a"\]')`))
 
 	// With its name back, the second pool is told how to switch.
 	s.set("pools", pools{"a": {"name": work, "exact_name": true}, "b": {"name": "batch", "create_before_destroy": false}, "c": {"name": "other"}})
