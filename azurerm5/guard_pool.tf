@@ -68,12 +68,12 @@ locals {
     ))
   }
 
-  # The name under which a replacement would collide with the deployed pool, unless a reset pin allows one.
+  # The name under which a replacement would collide with the deployed pool or its namesake, unless a reset pin allows one.
   colliding_names = {
     for key, pool in var.node_pools : key => (
       !pool.create_before_destroy || local.pool_pins[key].is_new && !local.pool_records[key].spelling_is_new ? null :
       local.look_ups_are_postponed && local.pool_entry_is_new[key] ? null :
-      local.in_azure[key].is_live ? one(local.in_azure[key].pool[*].name) : null
+      local.in_azure[key].is_live ? local.live_namesakes[key][0].name : null
     )
   }
 

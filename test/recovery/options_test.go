@@ -126,7 +126,11 @@ func TestAnImportIsGuardedFromItsFirstPlan(t *testing.T) {
 	// The module did not name an imported pool. A replacement still collides with it, also if the look-ups are postponed.
 	s.set("epoch", 2)
 	s.failReplacement(createFirst)
+
+	// And if another pool has a name like it.
+	s.addForeignPool("work00ff")
 	s.failReplacement(createFirst)
+	require.NoError(t, s.Azure.Delete(s.id("aks/agentPools/work00ff")))
 
 	// And an absence is proof of nothing.
 	require.NoError(t, s.Azure.Delete(s.id("aks/agentPools/"+s.poolCalled("work"))))
