@@ -164,7 +164,7 @@ resource "terraform_data" "cluster_guard" {
       condition = !contains(terraform_data.default_pool_update_tripwire[*].input, plantimestamp()) || local.look_ups_are_postponed ? true : alltrue([
         for pool in local.live_pools : pool.count <= local.cluster.default_node_pool[0].node_count if pool.name == local.cluster_pin.agents_pool_name
       ])
-      error_message = local.words.stale_count
+      error_message = !local.cluster_is_in_doubt ? local.words.stale_count : "Azure's list does not show the cluster, so this plan would give its default pool a new cluster's node count. The list lags by minutes: plan again later."
     }
 
     precondition {
