@@ -107,8 +107,8 @@ func stoppedEdits(t *testing.T) []stoppedEdit {
 		},
 		{
 			edit:     holdfasttest.Vars{"log_analytics_workspace_sku": "Standalone"},
-			replace:  []string{poolAddress("flat", "before", "before"), poolAddress("flat", "after", "after")},
-			messages: []string{"log_analytics_workspace_sku", `node_pools["before"]`, `node_pools["after"]`},
+			replace:  []string{poolAddress("flat", "after", "after")},
+			messages: []string{"log_analytics_workspace_sku", `node_pools["after"]`},
 		},
 		{
 			edit:     holdfasttest.Vars{"os_sku": "Windows2019", "oidc_issuer_enabled": false, "extension_type": "Microsoft.AzureML.Kubernetes"},
@@ -123,7 +123,11 @@ func stoppedEdits(t *testing.T) []stoppedEdit {
 			edit:     holdfasttest.Vars{"public_ssh_key": string(keycorpus.Read(t, "ok-plain-rsa2048.pub")), "agents_pool_name": "other"},
 			messages: []string{"public_ssh_key", "agents_pool_name"},
 		},
-		{edit: holdfasttest.Vars{"flux_namespace": "apps2"}, messages: []string{`flux_configurations["apps"]`}},
+		{
+			edit:     holdfasttest.Vars{"flux_namespace": "apps2"},
+			replace:  []string{poolAddress("flat", "before", "before")},
+			messages: []string{`flux_configurations["apps"]`, `node_pools["before"]`},
+		},
 	}
 }
 
