@@ -42,7 +42,7 @@ func TestEveryConditionIsTripped(t *testing.T) {
 
 // The simulator's suites trip the conditions that read what the provider planned: postconditions,
 // the guards' rules and the look-ups.
-var needsTheProvider = regexp.MustCompile(`\.holds\b|local\.(live_|look_ups_|deployed_|first_plan_|rbac_wanted|lacks_collection_rule)|data\.azurerm_kubernetes_cluster\.`)
+var needsTheProvider = regexp.MustCompile(`\.holds\b|local\.(live_|look_ups_|deployed_|first_plan_|rbac_wanted|lacks_collection_rule|pools_that_hold|pool_stops_early|moved_credentials)|data\.azurerm_kubernetes_cluster\.`)
 
 const batchTest = `
 mock_provider "azurerm" {}

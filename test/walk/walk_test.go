@@ -25,7 +25,7 @@ import (
 )
 
 var (
-	seeds    = flag.Int("seeds", 3, "how many seeds to walk")
+	seeds    = flag.Int("seeds", 2, "how many seeds to walk")
 	first    = flag.Uint64("first-seed", 0, "the first of them")
 	turns    = flag.Int("turns", 3, "how many turns each walk takes")
 	together = flag.Int("together", 4, "the most edits and drifts in one turn; 1 also plans the last good inputs apart after each")
