@@ -169,10 +169,14 @@ check "subnet_roles" {
 locals {
   cluster_principal_available = var.cluster_principal != null ? true : !local.uses_service_principal
 
+  # Empty, and unknown while the look-ups are postponed. Nothing then shows whether identity_ids changes,
+  # so a given principal waits as a looked-up one does, and no role goes before the cluster has switched.
+  wait_for_look_ups = var.identity_type == "UserAssigned" ? substr(data.azurerm_resources.clusters.id, 0, 0) : ""
+
   # While an existing cluster switches to a system-assigned identity, the provider plans an empty
   # principal. uuid() is unknown during a plan, which is the truth, and is never used by an apply.
   cluster_principal_id = try(
-    var.cluster_principal.object_id,
+    "${var.cluster_principal.object_id}${local.wait_for_look_ups}",
     data.azurerm_user_assigned_identity.cluster[0].principal_id,
     coalesce(azurerm_kubernetes_cluster.main.identity[0].principal_id, uuid()),
     null,

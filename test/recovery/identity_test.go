@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
 )
 
@@ -47,4 +48,27 @@ func TestRolesFollowTheIdentityOnlyOnceItHasSwitched(t *testing.T) {
 
 	s.set("user_identity", true)
 	s.wayOut(`(would take Network Contributor)`)
+}
+
+func TestNoRoleGoesWhileASwitchOfAGivenPrincipalCannotBeSeen(t *testing.T) {
+	s := newSingle(t, inputs{})
+	give := func(name string) (principal string) {
+		id := s.Azure.GroupID("net") + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/" + name
+		require.NoError(t, s.Azure.Put(id, armsim.Object{"location": "westeurope"}))
+		principal = s.Azure.Get(id).String("properties.principalId")
+		s.set("given_identity", inputs{"id": id, "principal_id": principal})
+		return principal
+	}
+	first := give("first")
+	s.Apply()
+
+	second := give("second")
+	s.set("epoch", 1)
+	_, err := s.ApplyE()
+	require.ErrorContains(t, err, "identity changed: the role is held by "+first)
+	assert.Equal(t, map[string]string{"nodes": first}, s.holders())
+
+	s.Apply(s.wayOut(`terraform apply (-replace=\S+)`))
+	assert.Equal(t, map[string]string{"nodes": second}, s.holders())
+	holdfasttest.AssertEmptyPlan(t, s.Plan())
 }
