@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/aks/liverules"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/plandiff"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
@@ -23,6 +24,8 @@ var refusals = slices.Concat(versionSteps, []plancheck.Rule{
 	RuleEarlyLookUp, plancheck.RuleConditionFailed, plancheck.RuleLocked, plancheck.RuleAlreadyExists, plancheck.RuleSubnetFull,
 	plancheck.RulePodRangeFull, plancheck.RuleRangeOverlap, plancheck.RuleOutboundPorts, plancheck.RuleEphemeralDisk, plancheck.RuleSubnetInUse,
 	plancheck.RuleMissingRole, plancheck.RuleSettingsConflict, plancheck.RuleNetworkStep, plancheck.RuleChangeRefused, plancheck.RuleAPIVersion,
+	liverules.RuleQuota, liverules.RuleSizeNotOffered, liverules.RuleVersionNotOffered, liverules.RuleNotRegistered,
+	liverules.RuleClusterStopped, liverules.RuleClusterBusy, liverules.RuleClusterFailed,
 })
 
 // standsForDeployed reports whether the simulator's deployment of the old code takes the place of a state.
@@ -36,6 +39,9 @@ func (r *rehearsal) isPendingHarm(f plancheck.Finding) bool {
 
 // tryOldCode notes what is wrong with the old code over the user's state, and leaves Azure as it was.
 func (s *stack) tryOldCode(ctx context.Context) error {
+	if err := s.enforceFacts(); err != nil {
+		return err
+	}
 	p, err := s.plan(ctx)
 	if err != nil {
 		return err

@@ -25,7 +25,7 @@ func (r *rehearsal) forTheSimulator(snapshot armsim.Snapshot) armsim.Snapshot {
 	return snapshot
 }
 
-// enforceFacts comes after the old code is deployed, since what that uses is in Azure's figures already.
+// enforceFacts comes once the simulator holds what is deployed, since what that uses is in Azure's figures already.
 func (s *stack) enforceFacts() error {
 	if s.Azure == nil || s.Azure.Stale(s.On) {
 		return nil

@@ -5,6 +5,7 @@ package live
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -23,6 +24,7 @@ import (
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/snapshot"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/kube"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/remedies"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/scratch"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/testkit/testenv"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
@@ -283,6 +285,29 @@ func TestLiveFacts(t *testing.T) {
 		assert.Zero(t, stale.Code, stale)
 		assert.Contains(t, stale.Stdout, "while the cluster is stopped")
 		assert.Contains(t, stale.Stdout, "days ago, so what it shows only warns")
+	})
+
+	t.Run("a rehearsal whose old code is past the quota too", func(t *testing.T) {
+		t.Parallel()
+		stack := deployed.Fork(t)
+		leave(family, 3)(t, stack.Azure.Server)
+		withNodes := func(count int) string {
+			dir := t.TempDir()
+			require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/stack")))
+			scratch.Write(t, dir, map[string]string{"terraform.tfvars": fmt.Sprintf("work = { node_count = %d }", count)})
+			return dir
+		}
+		old, taken, cache := withNodes(7), saved(t, take(t, stack)), t.TempDir()
+		rehearse := func(count int) clitest.Result {
+			return clitest.Run(t, string(stack.State()), "rehearse", withNodes(count), "--from", old, "--cache", cache, "--state", "-", "--azure", taken)
+		}
+		same := rehearse(7)
+		assert.Zero(t, same.Code, same)
+		assert.Regexp(t, `(?s)has not brought about.*too little quota`, same.Stdout)
+
+		more := rehearse(8)
+		assert.Equal(t, 2, more.Code, more)
+		assert.Contains(t, more.Stdout, "The scale-out needs 8 more vCPUs")
 	})
 
 	t.Run("an audit", func(t *testing.T) {
