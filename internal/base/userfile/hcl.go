@@ -15,8 +15,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// MaxNesting is the depth to which a parser that recurses is let go.
-const MaxNesting = 5000
+// maxNesting is the depth to which a parser that recurses is let go.
+const maxNesting = 5000
 
 // Parsing takes hundreds of bytes for each token, whatever the size of the text.
 const maxTokens = 500_000
@@ -28,7 +28,7 @@ const heredocTooLong = "a heredoc is too long to parse in reasonable time; put i
 
 var tooManyTokens = fmt.Sprintf("it has more than %d names, values and symbols, which would take too much memory; split it", maxTokens)
 
-var nestsTooDeep = fmt.Sprintf("brackets and operators nest more than %d deep", MaxNesting)
+var nestsTooDeep = fmt.Sprintf("brackets and operators nest more than %d deep", maxNesting)
 
 // CheckNesting refuses HCL or JSON that nests more than 5000 deep, where each open bracket and each
 // operator of an expression is one level. Call it before an HCL parser, which follows both by
@@ -55,7 +55,7 @@ func CheckNesting(name string, text []byte) error {
 func tooDeepInJSON(text []byte) (offset int, problem string) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
-	for depth, count := 0, 0; depth <= MaxNesting && problem == ""; count++ {
+	for depth, count := 0, 0; depth <= maxNesting && problem == ""; count++ {
 		token, err := decoder.Token()
 		switch template, _ := token.(string); {
 		case errors.Is(err, io.EOF):
@@ -124,7 +124,7 @@ func tooDeep(tokens hclsyntax.Tokens, depth int) (offset int, problem string) {
 			hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
 			depth++
 		}
-		if depth > MaxNesting {
+		if depth > maxNesting {
 			return token.Range.Start.Byte, nestsTooDeep
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/go-cty-funcs/filesystem"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	ctyyaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
@@ -99,7 +98,7 @@ func (s *scope) sopsDecryptFile(args []string) (cty.Value, error) {
 	if extension := filepath.Ext(args[0]); err != nil || extension != ".yaml" && extension != ".yml" && extension != ".json" {
 		return unknown, err
 	}
-	document, err := functions.Decoding(ctyyaml.YAMLDecodeFunc).Call([]cty.Value{cty.StringVal(string(text))})
+	document, err := functions.YAMLDecode.Call([]cty.Value{cty.StringVal(string(text))})
 	fields := tfvalue.Fields(document)
 	if err != nil || fields["sops"] == cty.NilVal {
 		return unknown, nil

@@ -35,7 +35,6 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfsource"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/tfvalue"
 )
@@ -54,7 +53,7 @@ var Table = sync.OnceValue(func() *hcl.EvalContext {
 		"contains": stdlib.ContainsFunc, "csvdecode": stdlib.CSVDecodeFunc, "dirname": filesystem.DirnameFunc,
 		"distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc, "floor": stdlib.FloorFunc,
 		"format": stdlib.FormatFunc, "formatdate": stdlib.FormatDateFunc, "formatlist": stdlib.FormatListFunc,
-		"indent": stdlib.IndentFunc, "join": stdlib.JoinFunc, "jsondecode": Decoding(stdlib.JSONDecodeFunc),
+		"indent": stdlib.IndentFunc, "join": stdlib.JoinFunc, "jsondecode": jsonDecode,
 		"jsonencode": stdlib.JSONEncodeFunc, "keys": stdlib.KeysFunc, "log": stdlib.LogFunc, "lower": stdlib.LowerFunc,
 		"max": stdlib.MaxFunc, "merge": Merging(false), "min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc,
 		"pathexpand": filesystem.PathExpandFunc, "pow": stdlib.PowFunc, "range": stdlib.RangeFunc, "regex": stdlib.RegexFunc,
@@ -68,7 +67,7 @@ var Table = sync.OnceValue(func() *hcl.EvalContext {
 		"trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc,
 		"trimsuffix": stdlib.TrimSuffixFunc, "try": try, "upper": stdlib.UpperFunc,
 		"urlencode": encoding.URLEncodeFunc, "uuidv5": ctyuuid.V5Func, "values": stdlib.ValuesFunc,
-		"yamldecode": Decoding(ctyyaml.YAMLDecodeFunc), "yamlencode": ctyyaml.YAMLEncodeFunc, "zipmap": stdlib.ZipmapFunc,
+		"yamldecode": YAMLDecode, "yamlencode": ctyyaml.YAMLEncodeFunc, "zipmap": stdlib.ZipmapFunc,
 
 		"length": ofValues(1, length), "lookup": ofValues(2, lookup), "sum": ofValues(1, sum),
 		"base64gzip": OfTexts(1, base64Gzip), "textencodebase64": OfTexts(2, textEncodeBase64), "textdecodebase64": OfTexts(2, textDecodeBase64),
@@ -137,26 +136,6 @@ var try = function.New(&function.Spec{
 		return cty.NilVal, fmt.Errorf("no expression succeeded: %w", failures)
 	},
 })
-
-// Decoding guards a decoder that follows brackets by recursion, until the process crashes. It counts
-// them itself, because userfile.CheckNesting reads neither YAML nor data of any size.
-func Decoding(decoder function.Function) function.Function {
-	return OfTexts(1, func(args []string) (cty.Value, error) {
-		depth := 0
-		for _, char := range args[0] {
-			switch char {
-			case ']', '}':
-				depth--
-			case '[', '{':
-				depth++
-			}
-			if depth > userfile.MaxNesting {
-				return cty.NilVal, fmt.Errorf("brackets nest more than %d deep; check that it is the right file", userfile.MaxNesting)
-			}
-		}
-		return decoder.Call(tfvalue.List(args...).AsValueSlice())
-	})
-}
 
 func length(args []cty.Value) (cty.Value, error) {
 	switch {
