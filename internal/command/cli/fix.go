@@ -4,18 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/audit"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/fix"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/report"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/command/rulebook"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/config"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/tfstate"
 )
@@ -90,7 +89,7 @@ func (f *fixFlags) run(cmd *cobra.Command, args []string) error {
 func (f *fixFlags) remedies(cmd *cobra.Command) (*fix.Fix, error) {
 	var plan *plancheck.Plan
 	f.judged = func(_ string, read *plancheck.Plan, _ *report.Plan) { plan = read }
-	if userfile.IsFolder(filepath.Join(f.Dir, ".terraform")) {
+	if config.IsInitialised(f.Dir) {
 		f.dir = f.Dir
 	}
 	run, err := f.judge(cmd, []string{f.plan}, f.approvals, f.on)

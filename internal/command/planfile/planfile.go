@@ -18,6 +18,7 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/userfile"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/base/wording"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/config"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/engine"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/plancheck"
 )
@@ -130,7 +131,7 @@ func (o Opener) show(ctx context.Context, path string) (*plancheck.Plan, error) 
 }
 
 func (o Opener) folderFor(path string) string {
-	if o.Dir == "" && userfile.IsFolder(filepath.Join(filepath.Dir(path), ".terraform")) {
+	if o.Dir == "" && config.IsInitialised(filepath.Dir(path)) {
 		return filepath.Dir(path)
 	}
 	return o.Dir

@@ -21,6 +21,16 @@ func DataDir(root string) string {
 	return filepath.Join(root, dir)
 }
 
+// IsInitialised reports whether the engine has been initialised in root.
+func IsInitialised(root string) bool {
+	if !filepath.IsAbs(os.Getenv("TF_DATA_DIR")) {
+		return userfile.IsFolder(DataDir(root))
+	}
+	// Such a working folder is the same for every root, so only the lock file tells them apart.
+	_, err := os.Stat(filepath.Join(root, ".terraform.lock.hcl"))
+	return err == nil
+}
+
 // Workspace returns the one in which the engine would plan the stack in root.
 func Workspace(root string) string {
 	// The default workspace has no such file.

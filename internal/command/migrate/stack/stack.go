@@ -3,10 +3,8 @@
 package stack
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -138,6 +136,6 @@ func (s *Stack) Walk(visit func(path string)) {
 
 // Installed returns the modules that terraform init has listed, or none if its list is damaged, since that is only a clue.
 func (s *Stack) Installed() []config.Installed {
-	installed, _ := config.ReadInstalled(s.Files.Root, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
+	installed, _ := config.ReadInstalled(s.Files.Root, config.DataDir(s.Files.Root))
 	return installed
 }
