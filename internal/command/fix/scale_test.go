@@ -55,6 +55,9 @@ func TestWorkGrowsLinearlyWithTheEdits(t *testing.T) {
 			fact: "replace x.aN size \"D2\" \"D4\"\nreplace x.bN size \"D8\" \"D4\"\n", rest: "locals {\n  size = \"D4\"\n}\n",
 			block: fmt.Sprintf(resource+resource, "aN", "local.size", "bN", "local.size"),
 		},
+		"all share a local, and each needs its own value": {
+			fact: "replace x.aN size \"EN\" \"D4\"\n", rest: "locals {\n  size = \"D4\"\n}\n", block: fmt.Sprintf(resource, "aN", "local.size"),
+		},
 		"each has an entry in one expression": {
 			fact: "replace x.a[\"kN\"] size \"D2\" \"D4\"\n", opening: "locals {\n  sizes = merge({}, {\n", local: "    kN = { size = \"D4\" }\n",
 			rest: "  })\n}\nresource \"x\" \"a\" {\n  for_each = local.sizes\n  size = each.value.size\n}\n",

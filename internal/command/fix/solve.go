@@ -119,14 +119,18 @@ func (s *solver) settle(attempts []*attempt) error {
 		return nil
 	}
 	done, works, err := s.try(now)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case works && done.first == "":
+	}
+	if works && done.first == "" {
 		return s.settle(later)
+	}
+	readers := readersAmong(code, done.here)
+	thinOut(later, readers)
+	switch {
 	case len(now) == 1:
 		now[0].giveUpSite(done.first)
-	case !blame(code, now, done.here):
+	case !blame(now, readers):
 		if err := s.settle(now[:len(now)/2]); err != nil {
 			return err
 		}
@@ -153,8 +157,8 @@ func (s *solver) nextRound(code *site.Code, attempts []*attempt) (now, later []*
 	return now, later
 }
 
-// blame gives up each site that a harmed setting has its value from, and reports whether there was one.
-func blame(code *site.Code, attempts []*attempt, harmed []harmedSetting) (found bool) {
+// readersAmong names, for each spot, a harmed setting that has its value from there.
+func readersAmong(code *site.Code, harmed []harmedSetting) map[site.Spot]string {
 	readers := map[site.Spot]string{}
 	for _, h := range slices.Backward(harmed) {
 		if in, rest := code.Find(site.ParseAddress(h.Address)); in != nil && len(rest) == 0 {
@@ -164,6 +168,25 @@ func blame(code *site.Code, attempts []*attempt, harmed []harmedSetting) (found 
 		}
 	}
 	delete(readers, site.Spot{})
+	return readers
+}
+
+// thinOut leaves one text waiting for each spot that has proved to be shared. The others would each
+// take a round to find that they harm the setting which wants that text.
+func thinOut(waiting []*attempt, readers map[site.Spot]string) {
+	last := map[site.Spot]*attempt{}
+	for _, a := range waiting {
+		last[a.at.Spot] = a
+	}
+	for _, a := range waiting {
+		if stays := last[a.at.Spot]; readers[a.at.Spot] != "" && a.at.Text != stays.at.Text {
+			a.giveUpSite(site.Setting{Address: stays.Address, Argument: stays.Argument}.String())
+		}
+	}
+}
+
+// blame gives up each site that has such a reader, and reports whether there was one.
+func blame(attempts []*attempt, readers map[site.Spot]string) (found bool) {
 	for _, a := range attempts {
 		if reader := readers[a.at.Spot]; reader != "" {
 			a.giveUpSite(reader)
