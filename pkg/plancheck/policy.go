@@ -49,7 +49,11 @@ func (p Policy) last(rule Rule, address string) int {
 // Apply returns the report as the commands show it: with its remarks among the findings, a finding
 // for each change that is not judged and that the policy speaks of, and the policy's severities.
 func (p Policy) Apply(report Report) Report {
-	findings, unjudged, incomplete := slices.Concat(report.Findings, report.Remarks), []string(nil), false
+	findings, unjudged, incomplete := report.Findings, []string(nil), false
+	// A large plan's findings take as much memory as its text, so they are copied only to be changed.
+	if len(p)+len(report.Remarks) > 0 {
+		findings = slices.Concat(report.Findings, report.Remarks)
+	}
 	p.Weigh(findings)
 	for _, sentence := range report.Unjudged {
 		address, why := cutAddress(sentence)

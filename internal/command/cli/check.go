@@ -73,12 +73,23 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 	if *f.format == "github" || slices.ContainsFunc(outputs, func(out reportFile) bool { return out.format == "github" }) {
 		f.judged = f.addPositions
 	}
+	// The plans are garbage once they are judged, and writing the report should reuse their memory.
+	defer collectEarly()()
 	run, err := f.judge(cmd, paths, f.approvals, f.on)
 	if err != nil {
 		return err
 	}
 	run.Approving = f.approving(cmd, run)
 	return f.publish(cmd, run, outputs)
+}
+
+// collectEarly keeps a heap from doubling that is mostly a plan's text, which costs nothing to scan.
+func collectEarly() (undo func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	before := debug.SetGCPercent(40)
+	return func() { debug.SetGCPercent(before) }
 }
 
 func (f *planFlags) judge(cmd *cobra.Command, paths, approvals []string, on time.Time) (run report.Run, err error) {
@@ -102,10 +113,7 @@ func (f *planFlags) judge(cmd *cobra.Command, paths, approvals []string, on time
 		}
 	}
 	snapshotFor := plancheck.SnapshotChooser(snapshots)
-	if os.Getenv("GOGC") == "" {
-		// The heap is mostly the plan's text, which costs nothing to scan and should not double.
-		defer debug.SetGCPercent(debug.SetGCPercent(40))
-	}
+	defer collectEarly()()
 	opener := planfile.Opener{Engine: *f.engine, Dir: f.dir, Stdin: standardInput(cmd)}
 	run.Plans = judgeEach(cmd.Context(), paths, func(path, name string) report.Plan {
 		plan, err := opener.Read(cmd.Context(), path)
