@@ -31,12 +31,17 @@ const (
 // production serves a recorded stack, one entry to a page, and returns its state.
 func production(t testing.TB, more ...armsim.Object) (*armsim.Server, *tfstate.State) {
 	t.Helper()
+	return productionOn(t, armsim.Options{PageSize: 1}, more...)
+}
+
+func productionOn(t testing.TB, options armsim.Options, more ...armsim.Object) (*armsim.Server, *tfstate.State) {
+	t.Helper()
 	folder := testenv.Fixture("stacks", "11.5.0-production")
 	deployed, err := armsim.ReadSnapshot(folder + "/azure.json")
 	require.NoError(t, err)
 	state, err := tfstate.Read(folder + "/state.json")
 	require.NoError(t, err)
-	server, err := armsim.Start(armsim.Options{PageSize: 1})
+	server, err := armsim.Start(options)
 	require.NoError(t, err)
 	t.Cleanup(func() { server.Close() })
 	deployed.Resources = append(deployed.Resources, more...)
@@ -279,7 +284,7 @@ func BenchmarkRatioSnapshot(b *testing.B) {
 		id := fmt.Sprintf("%s/providers/Microsoft.Network/virtualNetworks/vnet/subnets/s%d", group, index)
 		subnets, pairs = append(subnets, armsim.Object{"id": id}), append(pairs, "azurerm_subnet", id)
 	}
-	server, _ := production(b, subnets...)
+	server, _ := productionOn(b, armsim.Options{}, subnets...)
 	client := clientOf(b, server, beforeRequest(func(context.Context) { time.Sleep(20 * time.Millisecond) }))
 	timed := func(parallel int) float64 {
 		start := time.Now()
