@@ -6,7 +6,8 @@ SHELL := bash
 PINNED := PATH="$(CURDIR)/.tools/bin:$$PATH" TF_CLI_CONFIG_FILE="$(CURDIR)/.tools/terraformrc" CHECKPOINT_DISABLE=1
 
 # azurerm sleeps for fixed times after some writes, so more tests run at once than there are cores.
-OVERLAP := -p 4 -parallel 6
+# make lint runs vet.
+OVERLAP := -p 4 -parallel 6 -vet=off
 
 # These suites take longest, so they start first and none is left running alone at the end.
 LONGEST := ./test/walk ./test/recovery ./test/upgrade ./test/month ./test/companions ./pkg/rehearsal ./test/guarantee ./test/journeys

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"maps"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/rehearse/sandbox"
+	"github.com/holdfast-tf/terraform-azurerm-holdfast/internal/tf/engine"
 )
 
 // applyParallelism lets the provider's fixed pauses overlap. The simulator has no rate limit.
@@ -124,9 +126,11 @@ func (d Driver) Apply(ctx context.Context, planFile string, varFiles ...string) 
 
 func (d Driver) command(ctx context.Context, name string, call func(stdout io.Writer) error) command {
 	return d.runner.supervised(ctx, []string{name}, func(stdout, stderr io.Writer) error {
-		env := tfexec.CleanEnv(d.runner.Environment(name))
+		env := d.runner.Environment(name)
+		plainPlugins := env[engine.PlainPluginsVariable] != ""
+		env = tfexec.CleanEnv(env)
 		maps.Copy(env, noPrompts)
-		if err := d.terraform.SetEnv(env); err != nil {
+		if err := errors.Join(d.terraform.SetEnv(env), d.terraform.SetDisablePluginTLS(plainPlugins)); err != nil {
 			return err
 		}
 		d.terraform.SetStdout(stdout)

@@ -14,17 +14,15 @@ import (
 // The environment is set once, before any test runs, because parallel tests cannot change it.
 func init() {
 	_ = os.Setenv("PATH", Path(".tools", "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
-	_ = os.Setenv("TF_CLI_CONFIG_FILE", cliConfig())
 	// terratest asks Terraform for its version as it loads, in our own environment.
 	_ = os.Setenv("CHECKPOINT_DISABLE", "1")
-}
-
-// cliConfig gives tests the quick launchers of azurerm, and benchmarks the providers as users have them.
-func cliConfig() string {
+	// Benchmarks get the providers as users have them, and tests the quickest way to start them.
 	if slices.ContainsFunc(os.Args, func(arg string) bool { return strings.HasPrefix(arg, "-test.bench=") || arg == "-test.bench" }) {
-		return Path(".tools", "terraformrc")
+		_ = os.Setenv("TF_CLI_CONFIG_FILE", Path(".tools", "terraformrc"))
+		return
 	}
-	return Path(".tools", "tests.tfrc")
+	_ = os.Setenv("TF_CLI_CONFIG_FILE", Path(".tools", "tests.tfrc"))
+	_ = os.Setenv("TF_DISABLE_PLUGIN_TLS", "1")
 }
 
 // Path returns the absolute path of a file in the repository.

@@ -44,11 +44,15 @@ const wrappedSuffix = "-bin"
 func Name(path string) string { return strings.TrimSuffix(filepath.Base(path), wrappedSuffix) }
 
 // inherited is all that a child process gets from ours: where programs, scratch space and
-// providers are, and how much memory to trade for speed. No entry holds a credential or names a cloud.
+// providers are, and what to trade for speed. No entry holds a credential or names a cloud.
 var inherited = []string{
 	"PATH", "TMPDIR", "TEMP", "TMP", "SYSTEMROOT", "LANG", "GOGC",
-	"TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_DIR", PreviewVariable,
+	"TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_DIR", PlainPluginsVariable, PreviewVariable,
 }
+
+// PlainPluginsVariable makes the engine talk to its providers without TLS when it is not empty. They
+// then need not each make a key, which is a sixth of the time of a small plan.
+const PlainPluginsVariable = "TF_DISABLE_PLUGIN_TLS"
 
 // PreviewVariable makes the late releases of azurerm 4 behave much like 5 when it is "true". It is
 // the one setting of azurerm that Env passes on.
