@@ -140,11 +140,11 @@ func TestAUnitThatCannotRunIsExplained(t *testing.T) {
 		"inputs = values":                                                         "terragrunt stack generate",
 		`generate = { g = { path = "main.tf", contents = "", if_exists = "overwrite_terragrunt" } }`: "writes main.tf, which exists already",
 		`generate = { g = { path = "a.tf", contents = run_cmd("x") } }`:                              `the contents of generate "g" are not known`,
-		`inputs = jsondecode(file("deep"))`:                                                          "nest more than",
+		`inputs = jsondecode(file("deep.json"))`:                                                     "nests more than",
 		`inputs = templatefile("deep", {})`:                                                          "nest more than",
 		"inputs = " + strings.Repeat("[", 6000):                                                      "nest more than",
 	} {
-		_, err := stackOf(t, map[string]string{"unit/terragrunt.hcl": config, "unit/deep": "${" + strings.Repeat("[", 6000)})
+		_, err := stackOf(t, map[string]string{"unit/terragrunt.hcl": config, "unit/deep": "${" + strings.Repeat("[", 6000), "unit/deep.json": strings.Repeat("[", 10_001)})
 		assert.ErrorContains(t, err, want, config)
 	}
 }
