@@ -52,7 +52,7 @@ resource "azurerm_role_assignment" "acr" {
 
     postcondition {
       condition     = self.condition != null ? true : !local.switches.kubelet
-      error_message = format(local.switch_hint, "AcrPull on attached_acr_id_map[\"${each.key}\"]", "upgrade the node image of each pool, whose nodes pull as the service principal until then, and apply the rest")
+      error_message = format(local.switch_hint, "AcrPull on attached_acr_id_map[\"${each.key}\"]", local.uses_service_principal ? "apply the rest at once" : "upgrade the node image of each pool, whose nodes pull as the service principal until then, and apply the rest")
     }
 
     postcondition {
@@ -169,9 +169,9 @@ check "subnet_roles" {
 locals {
   cluster_principal_available = var.cluster_principal != null ? true : !local.uses_service_principal
 
-  # Empty, and unknown while the look-ups are postponed. Nothing then shows whether identity_ids changes,
+  # Empty, and unknown while the look-ups are postponed. Nothing then shows whether identity_ids or client_id changes,
   # so a given principal waits as a looked-up one does, and no role goes before the cluster has switched.
-  wait_for_look_ups = var.identity_type == "UserAssigned" ? substr(data.azurerm_resources.clusters.id, 0, 0) : ""
+  wait_for_look_ups = var.identity_type == "UserAssigned" || local.uses_service_principal ? substr(data.azurerm_resources.clusters.id, 0, 0) : ""
 
   # While an existing cluster switches to a system-assigned identity, the provider plans an empty
   # principal. uuid() is unknown during a plan, which is the truth, and is never used by an apply.
@@ -192,9 +192,14 @@ locals {
     for identity in local.cluster.identity : (identity.type == "SystemAssigned") == (coalesce(identity.principal_id, "none") == "none")
   ])
 
+  # The control plane and the nodes both act as a service principal.
+  service_principal_changes = !local.uses_service_principal ? false : nonsensitive(sensitive(
+    try(lower(local.live_cluster.service_principal[0].client_id) != lower(var.client_id), false)
+  ))
+
   switches = {
-    kubelet = local.cluster_is_being_created ? false : local.tracks_new_principal.acr_role
-    control_plane = local.cluster_is_being_created ? false : local.identity_type_changes ? true : !contains(local.cluster.identity[*].type, "UserAssigned") ? false : try(
+    kubelet = local.cluster_is_being_created ? false : local.service_principal_changes || local.tracks_new_principal.acr_role
+    control_plane = local.cluster_is_being_created ? false : local.service_principal_changes || local.identity_type_changes ? true : !contains(local.cluster.identity[*].type, "UserAssigned") ? false : try(
       !contains([for id in flatten(local.live_cluster.identity[*].identity_ids) : lower(id)], lower(var.identity_ids[0])), false
     )
   }

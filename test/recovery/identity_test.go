@@ -2,6 +2,7 @@ package recovery_test
 
 import (
 	"path"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,6 +10,12 @@ import (
 
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/armsim"
 	"github.com/holdfast-tf/terraform-azurerm-holdfast/pkg/holdfasttest"
+)
+
+// Each serves as a service principal's application id and as its object id.
+const (
+	firstPrincipal  = "aaaaaaaa-0000-0000-0000-000000000001"
+	secondPrincipal = "aaaaaaaa-0000-0000-0000-000000000002"
 )
 
 // holders returns who has a role, by the name of its scope.
@@ -32,9 +39,18 @@ func (s single) switchIdentity(role string) {
 }
 
 func TestRolesFollowTheIdentityOnlyOnceItHasSwitched(t *testing.T) {
-	s := deploySingle(t, inputs{"service_principal": true, "registry": true})
+	s := deploySingle(t, inputs{"service_principal": firstPrincipal, "registry": true})
 
-	s.set("service_principal", false)
+	s.set("service_principal", strings.ToUpper(firstPrincipal))
+	assert.False(t, s.Plan().Stopped, "other letter case names the same principal")
+
+	s.set("service_principal", secondPrincipal)
+	s.wayOut(`(would take Network Contributor)`)
+	s.switchIdentity("AcrPull")
+	assert.Equal(t, map[string]string{"images": secondPrincipal, "nodes": secondPrincipal}, s.holders())
+	holdfasttest.AssertEmptyPlan(t, s.Plan())
+
+	s.set("service_principal", nil)
 	s.set("user_identity", true)
 	s.switchIdentity("AcrPull")
 	kubelet := s.Azure.Get(s.id("aks")).String("properties.identityProfile.kubeletidentity.objectId")
@@ -70,5 +86,19 @@ func TestNoRoleGoesWhileASwitchOfAGivenPrincipalCannotBeSeen(t *testing.T) {
 
 	s.Apply(s.wayOut(`terraform apply (-replace=\S+)`))
 	assert.Equal(t, map[string]string{"nodes": second}, s.holders())
+	holdfasttest.AssertEmptyPlan(t, s.Plan())
+}
+
+func TestNoRoleGoesWhileASwitchOfTheServicePrincipalCannotBeSeen(t *testing.T) {
+	s := deploySingle(t, inputs{"service_principal": firstPrincipal})
+
+	s.set("service_principal", secondPrincipal)
+	s.set("epoch", 1)
+	_, err := s.ApplyE()
+	require.ErrorContains(t, err, "identity changed: the role is held by "+firstPrincipal)
+	assert.Equal(t, map[string]string{"nodes": firstPrincipal}, s.holders())
+
+	s.Apply(s.wayOut(`terraform apply (-replace=\S+)`))
+	assert.Equal(t, map[string]string{"nodes": secondPrincipal}, s.holders())
 	holdfasttest.AssertEmptyPlan(t, s.Plan())
 }
