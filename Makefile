@@ -13,10 +13,14 @@ OVERLAP := -p 4 -parallel 6 -vet=off
 LONGEST := ./test/walk ./test/recovery ./test/upgrade ./test/month ./test/companions ./pkg/rehearsal ./test/guarantee ./test/journeys
 
 # On a real azurerm 5 if .tools/providers has one, and otherwise on the preview in azurerm 4.
-ON_AZURERM5 := $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) ./test/lifecycle ./test/guarantee -args -azurerm5
+ON_AZURERM5 = $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) $(1) -args -azurerm5
+
+# The inputs that the folder azurerm5 passes on differently. make test plans the edits of the others on azurerm 4 alone.
+DIFFER_ON_5 := (?i)issuer|node_provisioning|kubelet_config|linux_os_config|internet_
 
 # Go, Terraform and the providers spend a quarter of their time collecting garbage.
-demo test test-short soak lint: export GOGC := 400
+demo test-short lint: export GOGC := 400
+test test-azurerm5 soak: export GOGC := 800
 
 .PHONY: help
 help: ## List the targets
@@ -47,13 +51,14 @@ install-provider: ## Put the optional provider into the filesystem mirror MIRROR
 test: ## Run every test, with real Terraform and providers on the simulator
 	@scripts/tools.sh run test
 	@go mod download # the tests themselves reach no network
-	$(ON_AZURERM5) & $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) $(LONGEST) ./...; on4=$$?; wait $$! && exit $$on4
+	{ $(call ON_AZURERM5,./test/lifecycle) && $(call ON_AZURERM5,./test/guarantee -skip WouldRefuse) -edits '$(DIFFER_ON_5)'; } & \
+	  $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) $(LONGEST) ./...; on4=$$?; wait $$! && exit $$on4
 
 .PHONY: test-azurerm5
-test-azurerm5: ## Run the suites for azurerm 5 on the release VERSION=5.x.y, which is fetched from the registry
-	@AZURERM5="$(VERSION)" scripts/tools.sh run test azurerm5
+test-azurerm5: ## Run the suites for azurerm 5 whole: on its preview, or on the registry's release VERSION=5.x.y
+	@AZURERM5="$(VERSION)" scripts/tools.sh run test $(if $(VERSION),azurerm5)
 	$(PINNED) go test -count=1 -timeout 40m $(OVERLAP) ./test/azurerm5
-	$(ON_AZURERM5)
+	$(call ON_AZURERM5,./test/lifecycle ./test/guarantee)
 
 .PHONY: test-azapi
 test-azapi: ## Run the suite for azapi with the provider, which is fetched from the registry
