@@ -12,6 +12,9 @@ OVERLAP := -p 4 -parallel 6 -vet=off
 # These suites take longest, so they start first and none is left running alone at the end.
 LONGEST := ./test/walk ./test/recovery ./test/upgrade ./test/month ./test/companions ./pkg/rehearsal ./test/guarantee ./test/journeys
 
+# make test leaves these to make test-wide, so that it ends within 35 minutes on two cores.
+WIDE := '^Test(WalksThatOnceFailed|(OurReleases|Release11)OnOtherEngines)$$'
+
 # On a real azurerm 5 if .tools/providers has one, and otherwise on the preview in azurerm 4.
 ON_AZURERM5 = $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) $(1) -args -azurerm5
 
@@ -19,8 +22,7 @@ ON_AZURERM5 = $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) $(1) -args -azu
 DIFFER_ON_5 := (?i)issuer|node_provisioning|kubelet_config|linux_os_config|internet_
 
 # Go, Terraform and the providers spend a quarter of their time collecting garbage.
-demo test-short lint: export GOGC := 400
-test test-azurerm5 soak: export GOGC := 800
+demo test test-short test-wide test-azurerm5 soak lint: export GOGC := 400
 
 .PHONY: help
 help: ## List the targets
@@ -48,11 +50,16 @@ install-provider: ## Put the optional provider into the filesystem mirror MIRROR
 	@scripts/install-provider.sh "$$MIRROR"
 
 .PHONY: test
-test: ## Run every test, with real Terraform and providers on the simulator
+test: ## Run the tests, with real Terraform and providers on the simulator
 	@scripts/tools.sh run test
 	@go mod download # the tests themselves reach no network
-	{ $(call ON_AZURERM5,./test/lifecycle) && $(call ON_AZURERM5,./test/guarantee -skip WouldRefuse) -edits '$(DIFFER_ON_5)'; } & \
-	  $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) $(LONGEST) ./...; on4=$$?; wait $$! && exit $$on4
+	$(call ON_AZURERM5,./test/guarantee -skip WouldRefuse) -edits '$(DIFFER_ON_5)' & \
+	  $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) -skip $(WIDE) $(LONGEST) ./...; on4=$$?; wait $$! && exit $$on4
+
+.PHONY: test-wide
+test-wide: ## Replay the walks that once failed, and plan the upgrades on the other engines
+	@scripts/tools.sh run test
+	$(PINNED) go test -count=1 -timeout 40m $(OVERLAP) -run $(WIDE) ./test/walk ./test/upgrade
 
 .PHONY: test-azurerm5
 test-azurerm5: ## Run the suites for azurerm 5 whole: on its preview, or on the registry's release VERSION=5.x.y
@@ -73,7 +80,7 @@ test-short: ## Run the tests that need no azurerm provider
 .PHONY: soak
 soak: ## Walk many random sequences of edits, drifts and faults, and migrate generated stacks; WALK and STACKS take their flags
 	@scripts/tools.sh run test
-	$(PINNED) go test -count=1 -timeout 0 -v -run TestWalk ./test/walk -seeds 64 -turns 8 $(WALK)
+	$(PINNED) go test -count=1 -timeout 0 -v -run 'TestWalk$$' ./test/walk -seeds 64 -turns 8 $(WALK)
 	$(PINNED) go test -count=1 -timeout 0 -v ./test/barestacks -stacks 200 -width 17 $(STACKS)
 
 # Go would spend up to a minute on shrinking each input that reaches new code, and try no other meanwhile.

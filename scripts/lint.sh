@@ -18,14 +18,15 @@ validate() {
 }
 
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+trap 'wait; rm -rf "$scratch"' EXIT
 shopt -s nullglob
 
 # Cached findings name files by absolute path, so a cache that two checkouts share reports the other one's.
 export GOLANGCI_LINT_CACHE=$PWD/.tools/golangci-cache
 
-step go vet ./...
-step golangci-lint run --allow-serial-runners ./...
+# The other linters each keep one core busy at most, so these run beside them.
+(step go vet ./... && step golangci-lint run --allow-serial-runners ./...) &
+go_linters=$!
 step terraform fmt -check -diff -recursive .
 scripts/install-provider.sh .tools/providers >/dev/null # one example needs it
 for dir in . modules/* examples/*; do
@@ -36,4 +37,5 @@ done
 # Its provider may not be installed, so make test validates it, on the preview if need be.
 step tflint --chdir azurerm5 --config "$PWD/.tflint.hcl"
 step actionlint
-if command -v shellcheck >/dev/null; then step shellcheck scripts/*.sh internal/*/*/*.sh test/*/*.sh .ci/run; fi
+if command -v shellcheck >/dev/null; then step shellcheck scripts/*.sh internal/*/*/*.sh internal/testkit/testenv/bin/* test/*/*.sh .ci/run; fi
+wait "$go_linters"

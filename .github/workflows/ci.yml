@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [lint, test, demo, test-azapi, test-azurerm5 VERSION=5.2.0]
+        target: [lint, test, test-wide, demo, test-azapi, test-azurerm5 VERSION=5.2.0]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5

@@ -20,6 +20,8 @@ type fleet struct {
 	// events carries a walker's next job, or nil once it has ended.
 	events chan *job
 	stacks int
+	// width is how many stacks share a plan.
+	width int
 	// deadline, if set, ends every walk before its next turn.
 	deadline time.Time
 }
@@ -27,8 +29,8 @@ type fleet struct {
 // grown is the size to which the autoscaler has taken the pools before a walk starts.
 const grown = 7
 
-func newFleet(t *testing.T) *fleet {
-	f := &fleet{t: t, root: newRoot(t), starts: map[string]saved{}, events: make(chan *job)}
+func newFleet(t *testing.T, width int) *fleet {
+	f := &fleet{t: t, root: newRoot(t, width), width: width, starts: map[string]saved{}, events: make(chan *job)}
 	names := slices.Sorted(maps.Keys(starts()))
 	var jobs []*job
 	for _, name := range names {
@@ -71,8 +73,8 @@ func (f *fleet) play(scripts []script) []outcome {
 	var waiting []*job
 	started, playing := 0, 0
 	for {
-		for playing > len(waiting) || started < len(scripts) && playing < *width {
-			if started < len(scripts) && playing < *width {
+		for playing > len(waiting) || started < len(scripts) && playing < f.width {
+			if started < len(scripts) && playing < f.width {
 				f.start(scripts[started], &outcomes[started])
 				started, playing = started+1, playing+1
 			} else if j := <-f.events; j != nil {

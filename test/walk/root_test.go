@@ -33,7 +33,7 @@ type root struct {
 	azure *armsim.Server
 }
 
-func newRoot(t *testing.T) *root {
+func newRoot(t *testing.T, width int) *root {
 	azure, err := armsim.Start(armsim.Options{SubscriptionID: subscription})
 	require.NoError(t, err)
 	t.Cleanup(func() { azure.Close() })
@@ -49,7 +49,7 @@ func newRoot(t *testing.T) *root {
 	require.NoError(t, os.Symlink(cmp.Or(*module, testenv.Path()), r.path("module")))
 	// init installs every call that a run may use.
 	var calls string
-	for number := range sharedCalls + *width {
+	for number := range sharedCalls + width {
 		calls += moduleBlock(callName(number), false)
 	}
 	require.NoError(t, os.WriteFile(r.path("main.tf"), []byte(calls), 0o600))

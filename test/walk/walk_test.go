@@ -30,7 +30,7 @@ var (
 	turns    = flag.Int("turns", 3, "how many turns each walk takes")
 	together = flag.Int("together", 4, "the most edits and drifts in one turn; 1 also plans the last good inputs apart after each")
 	width    = flag.Int("width", 16, "how many stacks share a plan")
-	found    = flag.String("scripts", "testdata/found.txt", "a file of scripts to play too; empty for none")
+	found    = flag.String("scripts", "testdata/found.txt", "the file of walks that once failed")
 	limit    = flag.Duration("for", 0, "begin no turn after this long")
 	shrinks  = flag.Bool("shrink", true, "shrink each kind of failure")
 	module   = flag.String("module", "", "the module to walk, if not this checkout's")
@@ -53,14 +53,19 @@ func readScripts(t *testing.T, file string) []script {
 func TestWalk(t *testing.T) {
 	testenv.Slow(t)
 	var scripts []script
-	if *found != "" {
-		scripts = readScripts(t, *found)
-	}
 	for seed := range uint64(*seeds) {
 		scripts = append(scripts, generate(*first+seed, *turns, *together))
 	}
-	*width = min(*width, len(scripts))
-	f := newFleet(t)
+	walk(t, scripts)
+}
+
+func TestWalksThatOnceFailed(t *testing.T) {
+	testenv.Slow(t)
+	walk(t, readScripts(t, *found))
+}
+
+func walk(t *testing.T, scripts []script) {
+	f := newFleet(t, min(*width, len(scripts)))
 	if *limit > 0 {
 		f.deadline = time.Now().Add(*limit)
 	}

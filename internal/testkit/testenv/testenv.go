@@ -23,6 +23,7 @@ func init() {
 	}
 	_ = os.Setenv("TF_CLI_CONFIG_FILE", Path(".tools", "tests.tfrc"))
 	_ = os.Setenv("TF_DISABLE_PLUGIN_TLS", "1")
+	_ = os.Setenv("PATH", Path("internal", "testkit", "testenv", "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
 
 // Path returns the absolute path of a file in the repository.
