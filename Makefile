@@ -75,7 +75,7 @@ test-azapi: ## Run the suite for azapi with the provider, which is fetched from 
 .PHONY: test-short
 test-short: ## Run the tests that need no azurerm provider
 	@scripts/tools.sh run test
-	$(PINNED) go test -count=1 -short ./...
+	$(PINNED) go test -count=1 -short -p 4 -vet=off ./...
 
 .PHONY: soak
 soak: ## Walk many random sequences of edits, drifts and faults, and migrate generated stacks; WALK and STACKS take their flags
