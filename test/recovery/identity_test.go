@@ -38,6 +38,19 @@ func (s single) switchIdentity(role string) {
 	s.Apply()
 }
 
+// switchUnseen applies a switch while the look-ups are postponed. The role must stay until the printed way out moves it.
+func (s single) switchUnseen(from, to string) {
+	s.t.Helper()
+	s.set("epoch", 1)
+	_, err := s.ApplyE()
+	require.ErrorContains(s.t, err, "identity changed: the role is held by "+from)
+	assert.Equal(s.t, map[string]string{"nodes": from}, s.holders())
+
+	s.Apply(s.wayOut(`terraform apply (-replace=\S+)`))
+	assert.Equal(s.t, map[string]string{"nodes": to}, s.holders())
+	holdfasttest.AssertEmptyPlan(s.t, s.Plan())
+}
+
 func TestRolesFollowTheIdentityOnlyOnceItHasSwitched(t *testing.T) {
 	s := deploySingle(t, inputs{"service_principal": firstPrincipal, "registry": true})
 
@@ -79,26 +92,12 @@ func TestNoRoleGoesWhileASwitchOfAGivenPrincipalCannotBeSeen(t *testing.T) {
 	s.Apply()
 
 	second := give("second")
-	s.set("epoch", 1)
-	_, err := s.ApplyE()
-	require.ErrorContains(t, err, "identity changed: the role is held by "+first)
-	assert.Equal(t, map[string]string{"nodes": first}, s.holders())
-
-	s.Apply(s.wayOut(`terraform apply (-replace=\S+)`))
-	assert.Equal(t, map[string]string{"nodes": second}, s.holders())
-	holdfasttest.AssertEmptyPlan(t, s.Plan())
+	s.switchUnseen(first, second)
 }
 
 func TestNoRoleGoesWhileASwitchOfTheServicePrincipalCannotBeSeen(t *testing.T) {
 	s := deploySingle(t, inputs{"service_principal": firstPrincipal})
 
 	s.set("service_principal", secondPrincipal)
-	s.set("epoch", 1)
-	_, err := s.ApplyE()
-	require.ErrorContains(t, err, "identity changed: the role is held by "+firstPrincipal)
-	assert.Equal(t, map[string]string{"nodes": firstPrincipal}, s.holders())
-
-	s.Apply(s.wayOut(`terraform apply (-replace=\S+)`))
-	assert.Equal(t, map[string]string{"nodes": secondPrincipal}, s.holders())
-	holdfasttest.AssertEmptyPlan(t, s.Plan())
+	s.switchUnseen(firstPrincipal, secondPrincipal)
 }
