@@ -7,7 +7,7 @@ PINNED := PATH="$(CURDIR)/.tools/bin:$$PATH" TF_CLI_CONFIG_FILE="$(CURDIR)/.tool
 
 # azurerm sleeps for fixed times after some writes, so more tests run at once than there are cores.
 # make lint runs vet.
-OVERLAP := -p 4 -parallel 6 -vet=off
+GO_TEST := $(PINNED) go test -count=1 -timeout 40m -p 4 -parallel 6 -vet=off
 
 # These suites take longest, so they start first and none is left running alone at the end.
 LONGEST := ./test/walk ./test/recovery ./test/upgrade ./test/month ./test/companions ./pkg/rehearsal ./test/guarantee ./test/journeys
@@ -16,7 +16,7 @@ LONGEST := ./test/walk ./test/recovery ./test/upgrade ./test/month ./test/compan
 WIDE := '^Test(WalksThatOnceFailed|(OurReleases|Release11)OnOtherEngines)$$'
 
 # On a real azurerm 5 if .tools/providers has one, and otherwise on the preview in azurerm 4.
-ON_AZURERM5 = $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) $(1) -args -azurerm5
+ON_AZURERM5 := -args -azurerm5
 
 # The inputs that the folder azurerm5 passes on differently. make test plans the edits of the others on azurerm 4 alone.
 DIFFER_ON_5 := (?i)issuer|node_provisioning|kubelet_config|linux_os_config|internet_
@@ -53,19 +53,19 @@ install-provider: ## Put the optional provider into the filesystem mirror MIRROR
 test: ## Run the tests, with real Terraform and providers on the simulator
 	@scripts/tools.sh run test
 	@go mod download # the tests themselves reach no network
-	$(call ON_AZURERM5,./test/guarantee -skip WouldRefuse) -edits '$(DIFFER_ON_5)' & \
-	  $(PINNED) go test -count=1 -timeout 40m $(OVERLAP) -skip $(WIDE) $(LONGEST) ./...; on4=$$?; wait $$! && exit $$on4
+	$(GO_TEST) ./test/guarantee -skip WouldRefuse $(ON_AZURERM5) -edits '$(DIFFER_ON_5)' & \
+	  $(GO_TEST) -skip $(WIDE) $(LONGEST) ./...; on4=$$?; wait $$! && exit $$on4
 
 .PHONY: test-wide
 test-wide: ## Replay the walks that once failed, and plan the upgrades on the other engines
 	@scripts/tools.sh run test
-	$(PINNED) go test -count=1 -timeout 40m $(OVERLAP) -run $(WIDE) ./test/walk ./test/upgrade
+	$(GO_TEST) -run $(WIDE) ./test/walk ./test/upgrade
 
 .PHONY: test-azurerm5
 test-azurerm5: ## Run the suites for azurerm 5 whole: on its preview, or on the registry's release VERSION=5.x.y
 	@AZURERM5="$(VERSION)" scripts/tools.sh run test $(if $(VERSION),azurerm5)
-	$(PINNED) go test -count=1 -timeout 40m $(OVERLAP) ./test/azurerm5
-	$(call ON_AZURERM5,./test/lifecycle ./test/guarantee)
+	$(GO_TEST) ./test/azurerm5
+	$(GO_TEST) ./test/lifecycle ./test/guarantee $(ON_AZURERM5)
 
 .PHONY: test-azapi
 test-azapi: ## Run the suite for azapi with the provider, which is fetched from the registry
